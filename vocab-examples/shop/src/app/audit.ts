@@ -1,0 +1,3 @@
+export function audit(event: string, orderId: string): void {
+  console.log(`${event} ${orderId}`);
+}

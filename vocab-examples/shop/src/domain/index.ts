@@ -1,0 +1,3 @@
+export * from "./money";
+export * from "./order";
+export type { OrderRepository, PaymentGateway } from "./ports";

@@ -1,0 +1,3 @@
+import { z } from "zod";
+
+export const databaseUrl = z.string().parse(process.env.DATABASE_URL);
