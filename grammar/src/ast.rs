@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+pub use crate::expression::{Closure, Expression, ExpressionKind, FilterValue, Name, NamePattern, Selector};
+
 /// A named piece of query or rule text.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SourceText {
@@ -174,10 +176,4 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
-}
-
-/// An expression: a set, described in one line.
-#[derive(Debug, Clone)]
-pub struct Expression {
-    pub span: Span,
 }

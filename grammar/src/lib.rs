@@ -4,3 +4,4 @@
 //! This crate knows no relation by name and nothing about source code.
 
 pub mod ast;
+mod expression;
