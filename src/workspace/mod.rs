@@ -1,1 +1,68 @@
 //! Which files make up a workspace, and their text. The one walker and the one reader.
+
+mod ignores;
+mod read;
+mod root;
+mod scan;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use read::{MAX_FILE_SIZE, ReadError, decode};
+pub use scan::{Entry, Listing, Skipped};
+
+/// A folder of source code, and the rules for what in it counts.
+#[derive(Debug, Clone)]
+pub struct Workspace {
+    root: PathBuf,
+    dependencies: bool,
+}
+
+/// Why a path cannot be a workspace.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+pub enum WorkspaceError {
+    #[error("cannot open the folder {path:?}")]
+    #[diagnostic(help("check its spelling and permissions"))]
+    Unreadable { path: PathBuf, source: io::Error },
+    #[error("{path:?} is not a folder")]
+    #[diagnostic(help("name the folder that holds the project"))]
+    NotAFolder { path: PathBuf },
+}
+
+impl Workspace {
+    /// The workspace that the folder `start` lies in.
+    pub fn discover(start: &Path) -> Result<Self, WorkspaceError> {
+        let start = Self::at(start)?;
+        Ok(Self { root: root::find(&start.root).to_owned(), ..start })
+    }
+
+    /// The workspace whose root is exactly `root`.
+    pub fn at(root: &Path) -> Result<Self, WorkspaceError> {
+        let path = root.to_owned();
+        match root.canonicalize() {
+            Ok(root) if root.is_dir() => Ok(Self { root, dependencies: false }),
+            Ok(_) => Err(WorkspaceError::NotAFolder { path }),
+            Err(source) => Err(WorkspaceError::Unreadable { path, source }),
+        }
+    }
+
+    /// Also lists installed dependencies, even where a `.gitignore` names them.
+    pub fn with_dependencies(self, dependencies: bool) -> Self {
+        Self { dependencies, ..self }
+    }
+
+    /// Whether installed dependencies are listed.
+    pub fn dependencies(&self) -> bool {
+        self.dependencies
+    }
+
+    /// The root: absolute, with no symlink in it.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod fixture;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,19 @@
+//! Small workspaces on disk, for unit tests.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::Workspace;
+
+/// A temporary workspace with these paths and contents. It lasts as long as the returned folder.
+pub(crate) fn workspace(files: &[(&str, &str)]) -> (TempDir, Workspace) {
+    let folder = TempDir::new().unwrap();
+    for (path, text) in files {
+        let location = folder.path().join(path);
+        fs::create_dir_all(location.parent().unwrap()).unwrap();
+        fs::write(location, text).unwrap();
+    }
+    let workspace = Workspace::at(folder.path()).unwrap();
+    (folder, workspace)
+}

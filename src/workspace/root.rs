@@ -1,0 +1,34 @@
+//! Finds a workspace's root from any folder inside it.
+
+use std::path::Path;
+
+const MANIFESTS: [&str; 8] = [
+    "package.json",
+    "tsconfig.json",
+    "jsconfig.json",
+    "composer.json",
+    "pyproject.toml",
+    "setup.py",
+    "go.mod",
+    "go.work",
+];
+
+/// The nearest folder with a `.git` or `.ark`, else the outermost with a manifest, else `start`.
+///
+/// The search stops below the home and temporary folders, where a dotfiles repository or a stray
+/// `package.json` would claim every project.
+pub(super) fn find(start: &Path) -> &Path {
+    let shared = [dirs::home_dir(), Some(std::env::temp_dir())].map(|folder| folder?.canonicalize().ok());
+    let folders = start
+        .ancestors()
+        .take_while(|folder| folder.parent().is_some() && !shared.iter().flatten().any(|shared| shared == folder));
+    let marked = folders.clone().find(|folder| is_repository(folder) || folder.join(".ark").is_dir());
+    marked
+        .or_else(|| folders.filter(|folder| MANIFESTS.iter().any(|name| folder.join(name).is_file())).last())
+        .unwrap_or(start)
+}
+
+/// Whether the folder is the top of a repository, a worktree or a submodule.
+pub(super) fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").symlink_metadata().is_ok()
+}
