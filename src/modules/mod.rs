@@ -1,5 +1,10 @@
 //! Manifests: from an import's specifier to the file it names, with nothing installed.
 
+mod manifests;
+pub mod typescript;
+
+pub use manifests::{Manifests, ancestors, join, parent};
+
 /// What a specifier names.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Resolution {

@@ -1,0 +1,127 @@
+//! The file system that oxc_resolver sees: the listing, plus what installing and building would add to it.
+//!
+//! It is mounted at a made-up root, so no specifier or manifest can reach the disk.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use oxc_resolver::{FileMetadata, FileSystem, ResolveError};
+
+use super::outputs::Outputs;
+use super::packages::Packages;
+use crate::modules::Manifests;
+
+const ROOT: &str = if cfg!(windows) { r"C:\ark-workspace" } else { "/ark-workspace" };
+
+/// Where a root-relative path lies in the view.
+pub(super) fn absolute(path: &str) -> PathBuf {
+    let separator = if path.is_empty() { "" } else { "/" };
+    let joined = [ROOT, separator, path].concat();
+    if cfg!(windows) { joined.replace('/', r"\").into() } else { joined.into() }
+}
+
+/// The inverse of [`absolute`].
+pub(super) fn relative(path: &Path) -> Option<Cow<'_, str>> {
+    let rest = path.to_str()?.strip_prefix(ROOT)?;
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(std::path::is_separator)? };
+    let rest = rest.trim_end_matches(std::path::is_separator);
+    Some(if cfg!(windows) { rest.replace('\\', "/").into() } else { rest.into() })
+}
+
+#[derive(Clone)]
+pub(super) struct View(Arc<Shared>);
+
+struct Shared {
+    manifests: Manifests,
+    packages: Packages,
+    /// Set after the tsconfigs have been read, which is done through this view.
+    outputs: OnceLock<Outputs>,
+}
+
+impl View {
+    pub(super) fn new(manifests: &Manifests) -> Self {
+        let packages = Packages::read(manifests);
+        Self(Arc::new(Shared { manifests: manifests.clone(), packages, outputs: OnceLock::new() }))
+    }
+
+    pub(super) fn manifests(&self) -> &Manifests {
+        &self.0.manifests
+    }
+
+    pub(super) fn packages(&self) -> &Packages {
+        &self.0.packages
+    }
+
+    pub(super) fn set_outputs(&self, outputs: Outputs) {
+        self.0.outputs.get_or_init(|| outputs);
+    }
+
+    /// The listed file that a path with no link in it stands for.
+    pub(super) fn file(&self, path: &str) -> Option<String> {
+        if self.manifests().is_file(path) {
+            return Some(path.to_owned());
+        }
+        self.0.outputs.get()?.source_file(path, self.manifests())
+    }
+
+    fn followed<'a>(&self, path: &'a Path) -> io::Result<Cow<'a, str>> {
+        let path = relative(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(self.packages().follow(&path).map_or(path, Cow::Owned))
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        relative(path).is_some_and(|path| self.packages().is_link(&path))
+    }
+}
+
+impl FileSystem for View {
+    fn new() -> Self {
+        unreachable!("resolvers are made with `new_with_file_system`")
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_to_string(path).map(String::into_bytes)
+    }
+
+    fn read_to_string(&self, path: &Path) -> io::Result<String> {
+        let path = self.followed(path)?;
+        if self.packages().is_broken(&path) {
+            return Ok("{}".to_owned());
+        }
+        Ok(self.manifests().read(&path).ok_or(io::ErrorKind::NotFound)?.to_string())
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
+        let (file, folder) = (FileMetadata::new(true, false, false), FileMetadata::new(false, true, false));
+        if path.parent().is_none() {
+            return Ok(folder);
+        }
+        let path = self.followed(path)?;
+        let (manifests, outputs) = (self.manifests(), self.0.outputs.get());
+        if manifests.is_file(&path) {
+            Ok(file)
+        } else if manifests.is_folder(&path) || self.packages().holds_links(&path) {
+            Ok(folder)
+        } else if outputs.is_some_and(|outputs| outputs.source_file(&path, manifests).is_some()) {
+            Ok(file)
+        } else if outputs.is_some_and(|outputs| outputs.is_folder(&path, manifests)) {
+            Ok(folder)
+        } else {
+            Err(io::ErrorKind::NotFound.into())
+        }
+    }
+
+    fn symlink_metadata(&self, path: &Path) -> io::Result<FileMetadata> {
+        if self.is_link(path) { Ok(FileMetadata::new(false, false, true)) } else { self.metadata(path) }
+    }
+
+    fn read_link(&self, path: &Path) -> Result<PathBuf, ResolveError> {
+        Ok(self.canonicalize(path)?)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(absolute(&self.followed(path)?))
+    }
+}
