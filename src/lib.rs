@@ -1,5 +1,7 @@
 //! ark: a query engine over a Datalog fact base of a repository.
 
+pub mod cli;
 pub mod eval;
 pub mod modules;
+pub mod render;
 pub mod workspace;

@@ -1,0 +1,38 @@
+//! The two output streams: answers on one, notes and errors on the other.
+
+use std::io::{self, BufWriter, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use miette::{GraphicalReportHandler, GraphicalTheme, miette};
+
+use crate::render::escape;
+
+/// Writes to standard output. A reader that stops early, such as `head`, is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> miette::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, AutoStream::always(io::stdout().lock()));
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}
+
+/// Whether standard output is a terminal that wants colour.
+pub fn wants_colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Writes a line to standard error, with any control characters made visible.
+pub fn remark(text: &str) {
+    // With standard error closed there is nowhere left to report to.
+    let _ = writeln!(io::stderr(), "{}", escape::lines(text));
+}
+
+pub fn error(report: &miette::Report) {
+    // No colour of miette's own, so that every escape sequence left is from the input and can be defused.
+    let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor()).with_wrap_lines(false);
+    let mut text = String::new();
+    match handler.render_report(&mut text, report.as_ref()) {
+        Ok(()) => remark(text.trim_end()),
+        Err(_) => remark(&report.to_string()),
+    }
+}

@@ -1,0 +1,3 @@
+//! Answers as text, tables, JSON and graphs.
+
+pub mod escape;
