@@ -6,11 +6,13 @@ mod packages;
 mod view;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use oxc_resolver::{ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::view::{View, absolute, relative};
-use super::{Manifests, ModuleResolver, Resolution};
+use super::{Manifests, ModuleResolver, Resolution, ancestors, parent};
 
 /// The resolver for TypeScript and JavaScript files.
 pub fn resolver(manifests: &Manifests) -> Box<dyn ModuleResolver + '_> {
@@ -20,7 +22,17 @@ pub fn resolver(manifests: &Manifests) -> Box<dyn ModuleResolver + '_> {
     let bundling = importing.clone_with_options(options(&["types", "import", "require", "module", "node", "browser"]));
     view.set_outputs(configs::outputs(manifests, view.packages(), &importing));
     configs::report_faults(manifests, &importing);
-    Box::new(Resolver { view, importing, requiring, bundling })
+    let scopes = scopes(manifests, &view);
+    Box::new(Resolver { view, importing, requiring, bundling, scopes, answers: Mutex::default() })
+}
+
+/// The folders that change what a bare specifier means below them.
+fn scopes(manifests: &Manifests, view: &View) -> FxHashSet<String> {
+    let installed =
+        manifests.files().chain(view.packages().links()).filter_map(|path| path.rsplit_once("/node_modules/"));
+    let folders: FxHashSet<_> =
+        installed.map(|(folder, _)| folder).chain(manifests.named("package.json").map(parent)).collect();
+    folders.into_iter().map(Into::into).collect()
 }
 
 fn options(conditions: &[&str]) -> ResolveOptions {
@@ -43,17 +55,51 @@ fn options(conditions: &[&str]) -> ResolveOptions {
     }
 }
 
-/// Three sets of options over one cache.
+/// Three sets of options over one of oxc_resolver's caches.
 struct Resolver {
     view: View,
     importing: ResolverGeneric<View>,
     requiring: ResolverGeneric<View>,
     /// For what the compiler's own algorithm does not find: style sheets, images, JSON without its ending.
     bundling: ResolverGeneric<View>,
+    scopes: FxHashSet<String>,
+    /// Neighbouring files import the same things, so most questions have been asked before.
+    answers: Mutex<FxHashMap<Question, Resolution>>,
+}
+
+/// All that an answer depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    specifier: String,
+    folder: String,
+    /// The address of the importer's tsconfig, which the resolvers' cache keeps alive.
+    config: Option<usize>,
+    is_commonjs: bool,
 }
 
 impl ModuleResolver for Resolver {
     fn resolve(&self, importer: &str, specifier: &str) -> Resolution {
+        let file = absolute(importer);
+        let is_bare = !specifier.starts_with('.') && !specifier.contains('!');
+        let folder = ancestors(importer).find(|folder| !is_bare || self.scopes.contains(*folder)).unwrap_or_default();
+        let question = Question {
+            specifier: specifier.to_owned(),
+            folder: folder.to_owned(),
+            config: self.importing.find_tsconfig(&file).ok().flatten().map(|config| Arc::as_ptr(&config).addr()),
+            is_commonjs: is_commonjs(&file),
+        };
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(answer) = answers().get(&question) {
+            return answer.clone();
+        }
+        let answer = self.answer(importer, &file, specifier);
+        answers().insert(question, answer.clone());
+        answer
+    }
+}
+
+impl Resolver {
+    fn answer(&self, importer: &str, file: &Path, specifier: &str) -> Resolution {
         // Webpack's loaders come before the path, and Vite's queries after it.
         let specifier = specifier.rsplit('!').next().unwrap_or(specifier);
         let specifier = specifier.split('?').next().unwrap_or(specifier);
@@ -64,28 +110,24 @@ impl ModuleResolver for Resolver {
         // and `resolve_dts` does not heed it.
         let folder = matches!(specifier.rsplit('/').next(), Some("." | "..")).then(|| format!("{specifier}/"));
         let specifier = folder.as_deref().unwrap_or(specifier);
-        let file = absolute(importer);
-        if let Some(path) = self.as_compiler(&file, specifier) {
+        if let Some(path) = self.as_compiler(file, specifier) {
             return Resolution::File(path);
         }
-        match self.as_bundler(&file, specifier) {
+        match self.as_bundler(file, specifier) {
             Ok(path) => self.listed(&path).map_or(Resolution::Missing, Resolution::File),
             Err(_) if specifier.starts_with('.') => Resolution::Missing,
             Err(ResolveError::Builtin { resolved, .. }) => outside(&resolved),
             // An entry of `imports` can name a package.
-            Err(ResolveError::NotFound(target)) if specifier.starts_with('#') => self.by_name(importer, &file, &target),
-            Err(_) => self.by_name(importer, &file, specifier),
+            Err(ResolveError::NotFound(target)) if specifier.starts_with('#') => self.by_name(importer, file, &target),
+            Err(_) => self.by_name(importer, file, specifier),
         }
     }
-}
 
-impl Resolver {
     fn as_compiler(&self, file: &Path, specifier: &str) -> Option<String> {
         if specifier.ends_with('/') {
             return None;
         }
-        let is_commonjs = file.extension().is_some_and(|ending| ending == "cjs" || ending == "cts");
-        let resolver = if is_commonjs { &self.requiring } else { &self.importing };
+        let resolver = if is_commonjs(file) { &self.requiring } else { &self.importing };
         let found = resolver.resolve_dts(file, specifier).ok()?;
         // `resolve_dts` answers with a package's entry point for a subpath that does not exist.
         let (name, subpath) = split_package(specifier);
@@ -129,6 +171,10 @@ impl Resolver {
             Resolution::Missing
         }
     }
+}
+
+fn is_commonjs(file: &Path) -> bool {
+    file.extension().is_some_and(|ending| ending == "cjs" || ending == "cts")
 }
 
 fn outside(specifier: &str) -> Resolution {

@@ -72,6 +72,10 @@ impl Packages {
         self.broken.contains(manifest)
     }
 
+    pub(super) fn links(&self) -> impl Iterator<Item = &str> {
+        self.links.keys().map(String::as_str)
+    }
+
     pub(super) fn is_link(&self, path: &str) -> bool {
         self.links.contains_key(path)
     }
