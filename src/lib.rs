@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod eval;
+pub mod extract;
 pub mod modules;
 pub mod render;
 pub mod workspace;

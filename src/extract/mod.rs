@@ -1,0 +1,3 @@
+//! Syntax trees to facts.
+
+pub mod typescript;

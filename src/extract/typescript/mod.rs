@@ -1,0 +1,3 @@
+//! TypeScript and JavaScript.
+
+pub mod repair;

@@ -1,0 +1,96 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tree_sitter::{Language, Parser};
+
+use super::parse;
+
+fn parser(language: impl Into<Language>) -> Parser {
+    let mut parser = Parser::new();
+    parser.set_language(&language.into()).unwrap();
+    parser
+}
+
+/// Each source, which the grammar rejects, must get the tree of its plain twin, with LF and with CRLF.
+fn check(mut parser: Parser, pairs: &[(&str, &str)]) {
+    for (source, twin) in pairs {
+        assert!(parser.parse(source, None).unwrap().root_node().has_error(), "needs no repair: {source}");
+        let expected = parser.parse(twin, None).unwrap();
+        assert!(!expected.root_node().has_error(), "{twin}");
+        for source in [source.to_string(), source.replace('\n', "\r\n")] {
+            let tree = parse(&mut parser, &source).unwrap();
+            assert_eq!(tree.root_node().to_sexp(), expected.root_node().to_sexp(), "{source}");
+            assert_eq!(tree.root_node().end_position().row, source.matches('\n').count(), "{source}");
+        }
+    }
+}
+
+#[test]
+fn typescript_gaps_give_the_tree_of_their_plain_twin() {
+    check(
+        parser(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+        &[
+            ("interface A<in out T, /* c */ out U = T, in V> {}", "interface A<T, /* c */ U = T, V> {}"),
+            ("export type * from 'm'; export type * as n from 'm'", "export * from 'm'; export * as n from 'm'"),
+            ("export { a } from 'm' with {\n type: 'json' };", "export { a } from 'm';"),
+            ("import defer * as m from 'm'", "import * as m from 'm'"),
+            ("export { type } from 'm'", "export { a } from 'm'"),
+            ("f<typeof import('m')>()", "f<typeof m>()"),
+            ("let a: import('é').B<T>, b: import('m').B[]", "let a: m.B<T>, b: m.B[]"),
+            ("type K = keyof import(\n'm'\n).B; import('m').then(f)", "type K = keyof m.B; import('m').then(f)"),
+            (
+                "interface F {\n <T>(a: T): T\n <T>(): T[]\n <T>(): void }",
+                "interface F { <T>(a: T): T; <T>(): T[]; <T>(): void }",
+            ),
+            ("interface A {\n a: B\n in_stock: B\n in?: B }", "interface A { a: B; b: B; c?: B }"),
+            ("class A { static accessor x = 1 }", "class A { static x = 1 }"),
+            ("abstract class A { abstract override x: B }", "abstract class A { abstract x: B }"),
+            ("type A = [symbol: string, object?: B]", "type A = [a: string, b?: B]"),
+            ("interface A { f(using: B): void }", "interface A { f(a: B): void }"),
+            ("export { a }\n  from 'm'", "export { a } from 'm'"),
+            ("type A = `\\`${B}\\\\`", "type A = `a${B}b`"),
+            ("export default function <T>(a: T): { b: T };", "export default 0 as <T>(a: T) => { b: T };"),
+            ("styled.a<{ b: B }>`\n ${c} \\: ${`${d}`}\n`; sql<E[]>``", "styled.a<{ b: B }>(c, `${d}`); sql<E[]>()"),
+            ("for (await using a of b) {}", "for (const a of b) {}"),
+            ("class A { a: B\n *[c]() {}\n async override d() {} }", "class A { a: B; *[c]() {} async d() {} }"),
+            ("if (a < unique.length) f()", "if (a < b.length) f()"),
+            ("declare module 'm' { global { var a: B } }", "declare module 'm' { label: { var a: B } }"),
+        ],
+    );
+}
+
+#[test]
+fn a_bare_ampersand_in_jsx_is_text_and_operators_stay() {
+    let pairs = [("<a href='?a=1&b=2'>Q&A & {b && c}</a>", "<a href='x'>text {b && c}</a>")];
+    check(parser(tree_sitter_javascript::LANGUAGE), &pairs);
+    check(parser(tree_sitter_typescript::LANGUAGE_TSX), &pairs);
+    check(parser(tree_sitter_typescript::LANGUAGE_TSX), &[("let a: A & B = <p>a & b</p>", "let a: A & B = <p>a</p>")]);
+}
+
+#[test]
+fn lookalikes_beside_a_gap_keep_their_meaning() {
+    let valid = "for (const key in out) f(a, out, b in c, /'`/, `${{ type }} <in T>`);
+        const g =\n <T>(a: T) => a; declare const u: unique symbol; declare global { var v: B }
+        class C { \n method\n <T>(a: T) {} }\n";
+    let (source, twin) = (format!("{valid} type A<out T> = T"), format!("{valid} type A<T> = T"));
+    check(parser(tree_sitter_typescript::LANGUAGE_TYPESCRIPT), &[(&source, &twin)]);
+}
+
+#[test]
+fn broken_source_keeps_its_error_and_gains_its_repairs() {
+    let mut parser = parser(tree_sitter_typescript::LANGUAGE_TYPESCRIPT);
+    let tree = parse(&mut parser, "interface A<in out T> {}\nfunction half( {").unwrap();
+    assert!(tree.root_node().has_error());
+    assert!(!tree.root_node().child(0).unwrap().has_error());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_soup_of_tokens_parses_within_its_text(
+        text in r#"(import|global|from|with|in|typeof|é|[ \n<>(){}\[\]'"`/*\\&.,:$]){0,40}"#
+    ) {
+        let tree = parse(&mut parser(tree_sitter_typescript::LANGUAGE_TSX), &text).unwrap();
+        prop_assert!(tree.root_node().end_byte() <= text.len());
+    }
+}
