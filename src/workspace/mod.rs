@@ -4,12 +4,14 @@ mod ignores;
 mod read;
 mod root;
 mod scan;
+pub mod secrets;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use read::{MAX_FILE_SIZE, ReadError, decode};
 pub use scan::{Entry, Listing, Skipped};
+pub use secrets::{Masked, mask_secrets};
 
 /// A folder of source code, and the rules for what in it counts.
 #[derive(Debug, Clone)]

@@ -1,0 +1,78 @@
+//! Masks secrets in text that leaves ark. Lines keep their numbers.
+
+mod assignments;
+mod names;
+mod shapes;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// What stands in for a secret.
+pub const MASK: &str = "*****MASKED*****";
+
+/// A text with its secrets masked.
+#[derive(Debug)]
+pub struct Masked<'a> {
+    pub text: Cow<'a, str>,
+    /// How many secrets there were.
+    pub count: usize,
+}
+
+/// Masks the secrets in text from the file at `path`, whose name tells code from configuration.
+///
+/// A line from the middle of a private key looks like nothing by itself, so mask a whole file or declaration
+/// and cut lines from the result.
+pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Masked<'a> {
+    let secrets = find(path, text);
+    if secrets.is_empty() {
+        return Masked { text: text.into(), count: 0 };
+    }
+    let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
+    for secret in &secrets {
+        masked.push_str(&text[copied..secret.start]);
+        for line in text[secret.clone()].split_inclusive('\n') {
+            let content = line.trim_start();
+            let mask = if content.is_empty() { "" } else { MASK };
+            masked.extend([&line[..line.len() - content.len()], mask, &content[content.trim_end().len()..]]);
+        }
+        copied = secret.end;
+    }
+    masked.push_str(&text[copied..]);
+    Masked { text: masked.into(), count: secrets.len() }
+}
+
+/// The secrets' byte ranges, in order and apart.
+pub fn find(path: &str, text: &str) -> Vec<Range<usize>> {
+    let mut secrets = shapes::find(text);
+    secrets.extend(assignments::find(path, text));
+    secrets.sort_unstable_by_key(|secret| secret.start);
+    secrets.dedup_by(|later, earlier| {
+        let overlaps = later.start < earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    secrets
+}
+
+/// The number of leading bytes that pass the test.
+fn run(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    text.iter().position(|byte| !test(*byte)).unwrap_or(text.len())
+}
+
+/// Whether a value only marks where a secret will go, as `${TOKEN}`, `<password>` and `%s` do.
+fn is_placeholder(value: &str) -> bool {
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    let encloses = |open: &str, close: &str| value.starts_with(open) && value.ends_with(close);
+    ["${", "{{", "$(", "%(", "#{", "{$", "<%"].iter().any(|mark| value.contains(mark))
+        || value.strip_prefix(['$', '%']).is_some_and(is_name)
+        || encloses("<", ">")
+        || encloses("{", "}")
+        || encloses("%", "%")
+        || value == MASK
+        || value.bytes().all(|byte| b"*.xX \t\r\n".contains(&byte))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,136 @@
+//! Which keys name a secret, and which values under them are plainly something else.
+
+use super::is_placeholder;
+
+/// What a name must contain to be worth a look.
+pub(super) const HINTS: [&str; 22] = [
+    "secret",
+    "Secret",
+    "SECRET",
+    "pass",
+    "Pass",
+    "PASS",
+    "pwd",
+    "Pwd",
+    "PWD",
+    "_pw",
+    "_PW",
+    "token",
+    "Token",
+    "TOKEN",
+    "key",
+    "Key",
+    "KEY",
+    "credential",
+    "Credential",
+    "CREDENTIAL",
+    "_auth",
+    "_AUTH",
+];
+
+const SURE_ENDINGS: [&str; 5] = ["secret", "password", "passwd", "passphrase", "pwd"];
+const KEY_KINDS: [&str; 14] = [
+    "access",
+    "account",
+    "api",
+    "app",
+    "auth",
+    "client",
+    "deploy",
+    "encryption",
+    "jwt",
+    "license",
+    "master",
+    "private",
+    "secret",
+    "signing",
+];
+const TOKEN_KINDS: [&str; 9] = ["access", "api", "auth", "bearer", "bot", "private", "refresh", "secret", "session"];
+/// Words that may follow, as in `DB_PASSWORD_PROD`.
+const QUALIFIERS: [&str; 12] =
+    ["base", "data", "dev", "development", "hash", "live", "local", "prod", "production", "staging", "test", "value"];
+/// Settings that are about a secret and are not one.
+const SETTINGS: [&str; 16] = [
+    "false",
+    "include",
+    "nil",
+    "no",
+    "none",
+    "null",
+    "off",
+    "omit",
+    "on",
+    "read",
+    "required",
+    "same-origin",
+    "string",
+    "true",
+    "write",
+    "yes",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Secrecy {
+    /// `password`, `api_key`.
+    Sure,
+    /// `token` and `pass`, which parsers and compilers also use.
+    Possible,
+}
+
+pub(super) fn secrecy(name: &str) -> Option<Secrecy> {
+    let mut words = words(name);
+    while words.len() > 1 && words.last().is_some_and(|word| QUALIFIERS.contains(&word.as_str())) {
+        words.pop();
+    }
+    let (last, glued) = (words.last()?.as_str(), words.concat());
+    let is_kind = |ending: &str, kinds: &[&str]| {
+        glued.strip_suffix(ending).is_some_and(|start| kinds.iter().any(|kind| start.ends_with(kind)))
+    };
+    if SURE_ENDINGS.iter().any(|ending| glued.ends_with(ending))
+        || is_kind("key", &KEY_KINDS)
+        || is_kind("token", &TOKEN_KINDS)
+    {
+        return Some(Secrecy::Sure);
+    }
+    let is_possible = glued.ends_with("token") || matches!(last, "pass" | "pw" | "credential" | "credentials" | "auth");
+    is_possible.then_some(Secrecy::Possible)
+}
+
+/// The words of a name in any style, in small letters and without digits.
+fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut previous = '_';
+    for character in name.chars() {
+        if character.is_alphabetic() {
+            if !previous.is_alphabetic() || (previous.is_lowercase() && character.is_uppercase()) {
+                words.push(String::new());
+            }
+            words.last_mut().into_iter().for_each(|word| word.push(character.to_ascii_lowercase()));
+        }
+        previous = character;
+    }
+    words
+}
+
+/// Whether a literal under a secret's name could be the secret.
+pub(super) fn could_be_secret(name: &str, secrecy: Secrecy, value: &str) -> bool {
+    let has_digit = value.contains(|character: char| character.is_ascii_digit());
+    let has_space = value.trim().contains(' ');
+    let is_made_of =
+        |marks: &str| value.chars().all(|character| character.is_ascii_lowercase() || marks.contains(character));
+    let version = value.trim_start_matches(['^', '~', '>', '=', 'v']);
+    let is_version =
+        version.contains('.') && version.chars().all(|character| character.is_ascii_digit() || character == '.');
+    let is_path =
+        ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start)) && is_made_of("/._-~0123456789");
+    if is_placeholder(value) || is_version || is_path || SETTINGS.iter().any(|word| word.eq_ignore_ascii_case(value)) {
+        return false;
+    }
+    // `RESET_PASSWORD = "resetPassword"` is a label, and `password: "Enter your password"` a message.
+    let (name, said) = (words(name), words(value));
+    if !has_digit && (name == said || (has_space && name.last().is_some_and(|word| said.contains(word)))) {
+        return false;
+    }
+    let is_scope = value.contains('.') && is_made_of("._-");
+    secrecy == Secrecy::Sure || (!has_space && !is_scope && value.len() >= if has_digit { 6 } else { 12 })
+}

@@ -1,0 +1,128 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{MASK, mask_secrets};
+
+/// In each case, what stands between `«` and `»` must be masked and nothing else, with LF and with CRLF.
+fn check(path: &str, cases: &[&str]) {
+    let mut wrong = Vec::new();
+    for case in cases.iter().flat_map(|case| [case.to_string(), case.replace('\n', "\r\n")]) {
+        let parts = case.split(['«', '»']).enumerate();
+        let expected: String = parts.map(|(index, part)| if index % 2 == 1 { MASK } else { part }).collect();
+        let text = case.replace(['«', '»'], "");
+        let masked = mask_secrets(path, &text);
+        if masked.text != expected {
+            wrong.push(format!("{case:?} gave {:?}", masked.text));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Made up, and joined to its prefix only at run time so that no scanner takes this file for a leak.
+const RANDOM: &str = "q7Xk2LmZ9vTb4RcW8nYd3HsF6jPg1AeU5oKi0BwN2tMx";
+
+#[test]
+fn providers_tokens_are_masked_wherever_they_stand() {
+    let prefixes =
+        "ghp_ github_pat_ glpat- xoxb- sk_live_ SG. sk-ant-api03- sk-proj- AIza npm_ hf_ eyJhbGciOiJub25lIn0.e30.";
+    for prefix in prefixes.split(' ') {
+        check("notes.md", &[&format!("use «{prefix}{RANDOM}».")]);
+    }
+    check("a.ts", &[&format!("f('«AKIA{}»', 'Bearer «{RANDOM}»')", RANDOM[..16].to_uppercase())]);
+    check("a.ts", &["task-runner-with-a-very-long-and-descriptive-name sk-fading-circle-with-a-long-modifier-name"]);
+    check("a.ts", &["npm_package_version ASIA_PACIFIC `Bearer ${token}` Bearer YOUR_ACCESS_TOKEN_GOES_HERE"]);
+}
+
+#[test]
+fn every_kind_of_private_key_is_masked_line_by_line() {
+    for label in
+        ["PRIVATE KEY", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "ENCRYPTED PRIVATE KEY", "PGP PRIVATE KEY BLOCK"]
+    {
+        let (begin, end) = (format!("-----BEGIN {label}-----"), format!("-----END {label}-----"));
+        let block = format!("{begin}\n  «{RANDOM}»\n\n  «QQ==»\n{end}\n");
+        check("key.pem", &[&block, &format!("{begin}\n«{RANDOM}»\nnot the key\n")]);
+        check("a.json", &[&format!(r#"["{begin}«\n{RANDOM}\n»{end}"]"#)]);
+        check("a.ts", &[&format!("pem.startsWith('{begin}') && pem.endsWith('{end}')")]);
+        assert_eq!(mask_secrets("key.pem", &block.replace(['«', '»'], "")).count, 1);
+    }
+    check("a.pem", &[&format!("-----BEGIN CERTIFICATE-----\n{RANDOM}\n-----END CERTIFICATE-----")]);
+}
+
+#[test]
+fn passwords_in_urls() {
+    check(
+        "a.ts",
+        &[
+            "connect('postgres://shop:«hunter2»@db/shop')",
+            "'redis://:«p@ss»@cache:6379' 'amqp://me:«a/b»@queue'",
+            "'https://host:8080/@scope/name' 'ssh://git@host:22/repo' `mysql://${user}:${password}@db`",
+            "'Server=db;Password=«hunter2»;' 'https://host/?access_token=«abc123»&page=2'",
+        ],
+    );
+}
+
+#[test]
+fn literals_under_secret_names_in_code() {
+    check(
+        "a.ts",
+        &[
+            "const apiKey = '«abc»', token = \"«t0ps3cret»\", DB_PASSWORD_PROD = `«a b»`;",
+            "const clientSecret: string =\n  '«it\\'s»';",
+            "login({ password: '«hunter2»', 'x-api-key': '«k»' }); env['AUTH_TOKEN'] = '«t»'",
+            "const key = process.env.API_KEY || '«fallback»'",
+            "['secret' => '«s»']; define('DB_PASSWORD', '«p»'); password := \"«p»\"; var pwd string = \"«p»\"",
+            "connect(password=b'«p»', secret=\"\"\"«a»\n«b»\"\"\")",
+            r#"body = "{\"password\": \"«p»\"}""#,
+            "<password>«p»</password>",
+            "const password = '«cut short»",
+        ],
+    );
+}
+
+#[test]
+fn ordinary_code_is_untouched() {
+    check(
+        "a.py",
+        &[
+            "token = next()",
+            "connect(password=password, api_key=settings.API_KEY, secret=load('name'))",
+            "class Token:\n    \"\"\"A unit of text.\"\"\"",
+            "if token == 'identifier': password = ''",
+            "rule = { token: 'keyword.control.flow', key: 'name', bypass: 'everything-1', pass: 'first' }",
+            "RESET_PASSWORD = 'resetPassword'; labels = { password: 'Enter your password' }",
+            "url = '?token=' + token + '&password=' + password + '&a=1'",
+            "f(secret='${SECRET}', password='<password>', credentials='same-origin')",
+            "{\"@octokit/auth-token\": \"^2.4.4\"}",
+        ],
+    );
+}
+
+#[test]
+fn settings_need_no_quotes() {
+    check(".env.production", &["export DB_PASS=«a b» # why\nGITHUB_TOKEN=«abc»\nPORT=80\nAPI_KEY=\nSECRET=${OTHER}\n"]);
+    check(
+        "deploy/values.YML",
+        &[
+            "db:\n  password: «12345»\n  token: '«t»'\n  secret:\n    name: shop\n  id-token: write\n",
+            "- private_key: |\n    «first»\n    «second»\n  next: plain\n",
+            "- name: DB_PASSWORD\n  value: «p»\n- POSTGRES_PASSWORD=«p»\n",
+            "token: ${{ secrets.TOKEN }}\nrun: login --password=«p» --user=me\n",
+        ],
+    );
+    check("app.properties", &["spring.datasource.password = «p»\n"]);
+    check(".npmrc", &["//host/:_authToken=«t»\n"]);
+    check(".netrc", &["machine host login me password «p»\n"]);
+    check("Dockerfile", &["ENV API_TOKEN «t»\nRUN PGPASSWORD=«p» psql\nRUN TOKEN=$(cat file) make\n"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn lines_never_shift(
+        path in r"a\.(ts|yml|sh)",
+        text in r#"(password|API_KEY|value:|-----BEGIN PRIVATE KEY-----|-----END|://|eyJ|é|[a1 \n=:|@'"`\\<>]){0,30}"#,
+    ) {
+        prop_assert_eq!(mask_secrets(&path, &text).text.matches('\n').count(), text.matches('\n').count());
+    }
+}
