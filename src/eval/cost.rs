@@ -1,0 +1,146 @@
+//! Estimates what a call to a relation costs, given which of its columns are bound.
+
+use ark_grammar::Builtin;
+
+use super::RelationId;
+use super::budget::Halt;
+use super::catalog::{Definition, Number};
+use super::engine::Engine;
+use super::graph::{FROM, TO};
+use super::rows::{Mask, columns, first_columns};
+
+/// In rows visited.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Estimate {
+    /// Work done once, however many calls there are.
+    pub setup: f64,
+    /// Work for each call.
+    pub cost: f64,
+    /// Rows from each call.
+    pub rows: f64,
+}
+
+/// The share of rows taken to pass a test of a column against one value.
+pub const EQUALITY: f64 = 0.2;
+/// How many times over a recursive relation is taken to apply its rules.
+const ROUNDS: f64 = 10.0;
+/// The nodes that a search from one node is taken to reach.
+const REACHED: f64 = 100.0;
+
+impl Estimate {
+    pub fn each(cost: f64, rows: f64) -> Estimate {
+        Estimate { setup: 0.0, cost, rows }
+    }
+
+    /// For a call that is the same each time, so that all but the first only read a table.
+    pub fn memoised(self) -> Estimate {
+        Estimate { setup: self.total(), cost: self.rows.max(1.0), rows: self.rows }
+    }
+
+    pub fn total(self) -> f64 {
+        self.setup + self.cost
+    }
+}
+
+impl Engine<'_> {
+    /// `None` if the relation cannot run with so little bound.
+    pub fn estimate(&mut self, relation: Number, mask: Mask) -> Result<Option<Estimate>, Halt> {
+        if let Some(&known) = self.estimates.get(&(relation, mask)) {
+            return Ok(known);
+        }
+        self.budget.tick()?;
+        let arity = self.catalog.relations[relation].arity;
+        let mut estimate = match self.catalog.relations[relation].definition.clone() {
+            Definition::Stored(id) => self.estimate_stored(id, mask),
+            Definition::Added(rows) => {
+                let free_share = 1.0 - f64::from(mask.count_ones()) / arity.max(1) as f64;
+                let rows = (rows.len() as f64).powf(free_share * free_share);
+                Some(Estimate::each(rows.max(1.0), rows))
+            }
+            Definition::Rules(_) if !self.options.demand => Some(Estimate::each(1.0, 1.0)),
+            Definition::Rules(_) => self.estimate_rules(relation, mask)?,
+            Definition::Aggregate { clause, .. } => match first_columns(arity - 1) {
+                shared if mask & shared == shared => {
+                    self.order(&clause, None, shared)?.ok().map(|order| Estimate { rows: 1.0, ..order.estimate })
+                }
+                _ => None,
+            },
+            Definition::Graph { operator, reads } => self.estimate_graph(operator, &reads, arity, mask)?,
+        };
+        if let Some(estimate) = &mut estimate
+            && mask == first_columns(arity)
+        {
+            estimate.rows = estimate.rows.clamp(0.05, 0.5);
+        }
+        self.estimates.insert((relation, mask), estimate);
+        Ok(estimate)
+    }
+
+    /// Whether a call with these columns bound is so little cheaper than deriving everything that a few of them
+    /// had better share one whole table.
+    pub fn binding_saves_little(&mut self, relation: Number, mask: Mask) -> Result<bool, Halt> {
+        let Some(bound) = self.estimate(relation, mask)?.filter(|bound| bound.cost > 200.0) else { return Ok(false) };
+        Ok(self.estimate(relation, 0)?.is_some_and(|whole| whole.total() <= bound.cost * 4.0))
+    }
+
+    fn estimate_stored(&self, id: RelationId, mask: Mask) -> Option<Estimate> {
+        let visited = self.source.cost(id, mask)?;
+        // A column that makes the lookup no cheaper is tested against each visited row.
+        let is_tested =
+            |&column: &usize| self.source.cost(id, mask & !(1 << column)).is_some_and(|cost| cost <= visited);
+        let tested = columns(mask).filter(is_tested).count();
+        Some(Estimate::each(visited.max(1.0), visited * EQUALITY.powi(tested as i32)))
+    }
+
+    fn estimate_rules(&mut self, relation: Number, mask: Mask) -> Result<Option<Estimate>, Halt> {
+        let Definition::Rules(clauses) = self.catalog.relations[relation].definition.clone() else { return Ok(None) };
+        let rounds = if self.catalog.relations[relation].group.is_some() { ROUNDS } else { 1.0 };
+        let mut sum = Estimate::each(1.0, 0.0);
+        for clause in clauses.iter() {
+            let Ok(order) = self.order(clause, Some(relation), mask)? else { return Ok(None) };
+            sum.setup += order.estimate.setup;
+            sum.cost += order.estimate.cost * rounds;
+            sum.rows += order.estimate.rows * rounds;
+        }
+        Ok(Some(sum))
+    }
+
+    fn estimate_graph(
+        &mut self,
+        operator: Builtin,
+        reads: &[Number],
+        arity: usize,
+        mask: Mask,
+    ) -> Result<Option<Estimate>, Halt> {
+        if operator.is_input(reads.len() + arity - 1) && mask >> (arity - 1) == 0 {
+            return Ok(None);
+        }
+        let direction = match operator {
+            Builtin::Closure if mask & (FROM | TO) == FROM | TO => FROM,
+            Builtin::Closure => mask & (FROM | TO),
+            Builtin::Reach => FROM,
+            Builtin::Component => 0,
+            _ => TO,
+        };
+        let Some(edges) = self.estimate(reads[0], direction)? else { return Ok(None) };
+        let mut seeds = Estimate::each(0.0, 1.0);
+        for &set in &reads[1..] {
+            let Some(set) = self.estimate(set, 0)? else { return Ok(None) };
+            seeds = Estimate { setup: seeds.setup + set.total(), cost: 0.0, rows: seeds.rows.max(set.rows) };
+        }
+        let (setup, reached) = (edges.setup + seeds.setup, REACHED * seeds.rows.sqrt() + seeds.rows);
+        let whole = match operator {
+            Builtin::Closure if direction == 0 => {
+                Estimate { setup, cost: edges.cost * REACHED, rows: edges.rows * REACHED }
+            }
+            Builtin::Closure => {
+                let rows = if mask & (FROM | TO) == FROM | TO { 0.5 } else { REACHED };
+                return Ok(Some(Estimate { setup, cost: edges.cost * REACHED, rows }));
+            }
+            Builtin::Component => Estimate { setup, cost: edges.cost, rows: edges.rows * EQUALITY },
+            _ => Estimate { setup, cost: edges.cost * reached, rows: reached },
+        };
+        let rows = if operator != Builtin::Closure && mask & 1 == 1 { 1.0 } else { whole.rows };
+        Ok(Some(Estimate { rows, ..whole }.memoised()))
+    }
+}
