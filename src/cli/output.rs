@@ -7,12 +7,12 @@ use miette::{GraphicalReportHandler, GraphicalTheme, miette};
 
 use crate::render::escape;
 
-/// Writes to standard output. A reader that stops early, such as `head`, is no error.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> miette::Result<()> {
+/// Writes to standard output. Gives `false` if the reader stopped early, as `head` does, which is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> miette::Result<bool> {
     let mut out = BufWriter::with_capacity(1 << 16, AutoStream::always(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette!("cannot write the output: {error}")),
-        _ => Ok(()),
+        outcome => Ok(outcome.is_ok()),
     }
 }
 

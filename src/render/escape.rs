@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 /// Whether a terminal acts on the character, or reorders the text around it, rather than showing it.
-pub(super) fn is_active(character: char) -> bool {
+fn is_active(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -27,6 +27,11 @@ pub fn tsv(text: &str) -> Cow<'_, str> {
 pub fn csv(text: &str) -> Cow<'_, str> {
     let shown = lines(text);
     if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}").into() } else { shown }
+}
+
+/// Compact JSON, which may hold C1 controls and direction marks as they are.
+pub fn json(text: &str) -> Cow<'_, str> {
+    replace(text, is_active, |character, out| write!(out, "\\u{:04x}", character as u32))
 }
 
 /// The inside of a quoted DOT label, where `\` starts a substitution and `&` an entity.

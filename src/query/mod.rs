@@ -1,0 +1,142 @@
+//! Queries: both layers of the language lowered to plain Datalog, run, and returned as typed rows with notes.
+//!
+//! An [`Engine`] knows what the names in a query mean, and outlives any one index. A [`Request`] is one question.
+//!
+//! ```no_run
+//! # use ark::query::{Binding, Engine, Error, Request, symbols_named};
+//! # fn ask(index: &dyn ark::eval::Source) -> Result<(), Error> {
+//! let mut request = Request::parse("query", "callers(subject()) - test_files()")?;
+//! request.bind("subject", Binding::Set(symbols_named("Order.total")));
+//! let answer = Engine::default().run(index, &request)?;
+//! # Ok(()) }
+//! ```
+
+mod answer;
+pub mod catalogue;
+mod cell;
+mod facts;
+mod help;
+mod layer;
+mod library;
+mod lower;
+mod notes;
+mod pattern;
+mod request;
+mod rows;
+mod sorts;
+
+use std::collections::BTreeMap;
+
+pub use answer::{Answer, Link, Row, Shape, label};
+pub use ark_grammar::Error;
+pub use ark_grammar::ast::Tier;
+use ark_grammar::ast::{Expression, Program, Query};
+pub use cell::{Cell, Entity, Place};
+use facts::{Cells, Facts};
+use layer::Layer;
+use lower::Lowered;
+pub use notes::{Note, NoteKind};
+pub use request::{Binding, DEFAULT_TIMEOUT, Request, files_at, symbols_named};
+
+use crate::eval::{Evaluator, Options, Source, Value};
+use crate::workspace::Workspace;
+
+/// Computes the rows of a one-column relation, from the quoted arguments that a query gave it.
+pub type Provider = Box<dyn Fn(&dyn Source, &[&str]) -> Result<Vec<(Cell, Tier)>, Error> + Send + Sync>;
+
+/// The library, and whatever rules, concepts and providers have been added to it.
+#[derive(Default)]
+pub struct Engine {
+    layers: Vec<Layer>,
+    concepts: BTreeMap<String, Expression>,
+    providers: BTreeMap<String, Provider>,
+}
+
+impl Engine {
+    /// The library and the workspace's `.ark/rules/*.dl`.
+    pub fn for_workspace(workspace: &Workspace) -> Result<Engine, Error> {
+        let mut engine = Engine::default();
+        engine.add_rules(layer::read_user_rules(workspace)?)?;
+        Ok(engine)
+    }
+
+    /// Adds rules, which may use all that came before. A name used before is hidden from here on, never extended.
+    pub fn add_rules(&mut self, program: Program) -> Result<(), Error> {
+        let below: Vec<&Layer> = self.layers.iter().collect();
+        let (layer, _) = Layer::new(&program, &below, &[])?;
+        self.layers.push(layer);
+        Ok(())
+    }
+
+    /// Makes `@name` and `concept("name", X)` mean the expression, which may use other concepts.
+    pub fn add_concept(&mut self, name: impl Into<String>, members: Expression) {
+        self.concepts.insert(name.into(), members);
+    }
+
+    /// Supplies the rows of a one-column relation that the library declares, such as `changed`.
+    /// The provider is called only by a query that uses the relation.
+    pub fn add_provider(&mut self, relation: impl Into<String>, provider: Provider) {
+        self.providers.insert(relation.into(), provider);
+    }
+
+    /// Answers the request from the relations of `rules/stored.dl`.
+    pub fn run(&self, source: &dyn Source, request: &Request) -> Result<Answer, Error> {
+        let facts = Facts::new(source);
+        self.evaluate(&facts, request, |lowered, evaluator, parameters| {
+            let mut cells = Cells::new(&facts);
+            let mut notes = notes::check_patterns(lowered, evaluator, &mut cells)?;
+            let mut answer = rows::collect(lowered, evaluator, parameters, &mut cells)?;
+            notes.extend(notes::closing(lowered, evaluator, &mut cells, request.tier)?);
+            answer.notes = notes;
+            Ok(answer)
+        })
+    }
+
+    /// The Datalog that the request becomes, and its plan.
+    pub fn explain(&self, source: &dyn Source, request: &Request) -> Result<String, Error> {
+        self.evaluate(&Facts::new(source), request, |lowered, evaluator, parameters| {
+            let plan = evaluator.explain(&lowered.goal, parameters)?;
+            let plan: String = plan.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect();
+            Ok(format!("{}{}\n\n{plan}", lowered.program, lowered.goal))
+        })
+    }
+
+    fn evaluate<T>(
+        &self,
+        facts: &Facts,
+        request: &Request,
+        finish: impl FnOnce(&Lowered, &mut Evaluator, &[(&str, Value)]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let lowered = self.lower(facts, request)?;
+        let order = |left, right| facts.compare(left, right);
+        let options = Options {
+            tier: request.tier,
+            time_limit: request.timeout,
+            cancelled: request.cancelled.as_deref(),
+            order: Some(&order),
+            ..Options::default()
+        };
+        let programs: Vec<&Program> =
+            lowered.library.iter().copied().chain([&lowered.program, &lowered.for_notes]).collect();
+        let mut evaluator = Evaluator::new(facts.source, &programs, options);
+        for (relation, rows) in &lowered.inputs {
+            let rows: Vec<_> = rows.iter().map(|(cell, tier)| (vec![cell.value(&evaluator)], *tier)).collect();
+            evaluator.add_rows(relation, 1, rows);
+        }
+        let parameters: Vec<_> = request.values().map(|(name, cell)| (name, cell.value(&evaluator))).collect();
+        finish(&lowered, &mut evaluator, &parameters)
+    }
+
+    fn lower(&self, facts: &Facts, request: &Request) -> Result<Lowered, Error> {
+        let mut program = request.rules.clone();
+        if let Query::Datalog(query) = &request.query {
+            program.declarations.extend_from_slice(&query.declarations);
+            program.rules.extend_from_slice(&query.rules);
+            program.goal.clone_from(&query.goal);
+        }
+        let mut layers: Vec<&Layer> = self.layers.iter().collect();
+        let (own, columns) = Layer::new(&program, &layers, &request.bindings)?;
+        layers.push(&own);
+        lower::request(self, facts, &layers, request, columns)
+    }
+}
