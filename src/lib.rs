@@ -4,5 +4,6 @@ pub mod cli;
 pub mod eval;
 pub mod extract;
 pub mod modules;
+pub mod query;
 pub mod render;
 pub mod workspace;

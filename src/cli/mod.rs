@@ -2,6 +2,7 @@
 
 mod completions;
 pub mod output;
+mod rules;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,12 +27,14 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Rules(rules::Arguments),
     Completions(completions::Arguments),
 }
 
 /// Runs the command that the process was given. Exits 0 for an answer, 1 for a finding and 2 for an error.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Rules(arguments) => rules::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
     outcome.unwrap_or_else(|report| {

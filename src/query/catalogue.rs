@@ -21,7 +21,8 @@ impl Engine {
     /// With `internal`, also the library's helpers and the stored tables.
     pub fn relations(&self, internal: bool) -> Vec<Description> {
         let entries = library::all().iter().filter(|entry| internal || entry.is_public());
-        let mut all: Vec<_> = entries.map(|entry| describe(entry.declaration(), &format!("rules/{}", entry.path))).collect();
+        let mut all: Vec<_> =
+            entries.map(|entry| describe(entry.declaration(), &format!("rules/{}", entry.path))).collect();
         let mut own: Vec<&Declaration> =
             self.layers.iter().flat_map(|layer| layer.relations.values()).map(|it| &it.declaration).collect();
         own.sort_by_key(|declaration| (&declaration.span.source.name, declaration.span.start));
@@ -47,11 +48,14 @@ impl Engine {
             let declaration = &relation.declaration;
             known.push(&declaration.name);
             if declaration.name == name {
-                pieces.extend(declaration.span.text().starts_with("rel ").then_some((&declaration.span, &*declaration.doc)));
+                pieces.extend(
+                    declaration.span.text().starts_with("rel ").then_some((&declaration.span, &*declaration.doc)),
+                );
                 pieces.extend(relation.rules.iter().map(|rule| (&rule.span, &*rule.doc)));
             }
         }
-        let programs = ark_rules::TEXTS.iter().map(|(path, text)| ark_grammar::parse_program(&format!("rules/{path}"), text));
+        let programs =
+            ark_rules::TEXTS.iter().map(|(path, text)| ark_grammar::parse_program(&format!("rules/{path}"), text));
         let programs = programs.collect::<Result<Vec<_>, _>>()?;
         // A function's meaning is often in the companion that also places its edges, or in its step.
         let is_wanted = |relation: &str| {

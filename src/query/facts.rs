@@ -65,7 +65,8 @@ impl<'a> Facts<'a> {
     /// Orders symbols and sites by where they are, since their identities may differ between equal indexes.
     pub fn compare(&self, left: u32, right: u32) -> Ordering {
         let key = |id| {
-            let row = self.first::<7>("declaration", Value::Opaque(id)).or_else(|| self.first("site", Value::Opaque(id)));
+            let row =
+                self.first::<7>("declaration", Value::Opaque(id)).or_else(|| self.first("site", Value::Opaque(id)));
             row.map(|row| (self.text(row[1]), row[5], row[6], self.text(row[2]), self.text(row[3])))
         };
         key(left).cmp(&key(right)).then(left.cmp(&right))

@@ -52,7 +52,9 @@ pub(super) fn unknown_relation<'a>(
 }
 
 pub(super) fn unknown_concept(name: &str, span: &Span, concepts: &BTreeMap<String, Expression>) -> Error {
-    let help = format!("`@` names a concept. For a doc tag, write `* where doc ~ /@{name}/`; for a decorator, `decorated({name})`");
+    let help = format!(
+        "`@` names a concept. For a doc tag, write `* where doc ~ /@{name}/`; for a decorator, `decorated({name})`"
+    );
     let error = Error::new(format!("the vocabulary has no concept `{name}`"), span).with_help(help);
     error.suggesting(name, concepts.keys().map(String::as_str))
 }
@@ -64,7 +66,9 @@ pub(super) fn wrong_arguments(definition: Definition, span: &Span) -> Error {
         1 if definition.is_library("cycles") => "write `cycles()`, `cycles(src/)` or `cycles(packages/<P>)`".to_owned(),
         1 => format!("write `{name}()`; to narrow it, `{name}() & src/`"),
         2 if definition.is_library("path") => "write `path(a, b)`".to_owned(),
-        2 => format!("write `{name}(a)`, `{name}(a, b)`, `{name}+(a)`, `{name}*(a)`, `{name}+(a, 3)` or `{name}+(a, b)`"),
+        2 => {
+            format!("write `{name}(a)`, `{name}(a, b)`, `{name}+(a)`, `{name}*(a)`, `{name}+(a, 3)` or `{name}+(a, b)`")
+        }
         _ => format!("only a relation with one or two columns is a function; use `{declaration}` in Datalog"),
     };
     Error::new(format!("`{name}` cannot be called like this"), span).with_help(help)
@@ -75,10 +79,11 @@ pub(super) fn misfit(span: &Span, have: Sorts, wanted: Sorts, taker: &str) -> Er
     let error = Error::new(format!("`{text}` gives {have}, and `{taker}` takes {wanted} here"), span);
     match () {
         () if have == Sorts::PACKAGE => error.with_help("`imports` and `importers` take packages"),
-        () if have.has(Sorts::SYMBOL) && wanted == Sorts::SITE => error.with_help(format!("`refs({text})` gives sites")),
-        () if have == Sorts::SITE => {
-            error.with_help(format!("`resolves({text})` gives what they mean, and `within({text})` what is around them"))
+        () if have.has(Sorts::SYMBOL) && wanted == Sorts::SITE => {
+            error.with_help(format!("`refs({text})` gives sites"))
         }
+        () if have == Sorts::SITE => error
+            .with_help(format!("`resolves({text})` gives what they mean, and `within({text})` what is around them")),
         () => error.with_help(format!("`ark rules {taker}` shows its columns")),
     }
 }
@@ -86,10 +91,11 @@ pub(super) fn misfit(span: &Span, have: Sorts, wanted: Sorts, taker: &str) -> Er
 pub(super) fn disjoint(span: &Span, left: Sorts, right: Sorts) -> Error {
     let error = Error::new(format!("{left} are never {right}, so these have nothing in common"), span);
     match (left | right).as_sites() {
-        both if both.has(Sorts::SITE) && both.has(Sorts::SYMBOL) => {
-            error.with_help("`a in b` gives the sites of a inside the symbols of b, and `users(a)` the symbols that use a")
+        both if both.has(Sorts::SITE) && both.has(Sorts::SYMBOL) => error
+            .with_help("`a in b` gives the sites of a inside the symbols of b, and `users(a)` the symbols that use a"),
+        both if both.has(Sorts::PACKAGE) => {
+            error.with_help("`importers(package \"name\")` gives the files that use one")
         }
-        both if both.has(Sorts::PACKAGE) => error.with_help("`importers(package \"name\")` gives the files that use one"),
         _ => error,
     }
 }
@@ -109,7 +115,9 @@ pub(super) fn direction(function: &str, argument: &str) -> Option<String> {
         "extends" | "implements" => "subtypes",
         _ => return None,
     };
-    Some(format!("`{function}({argument})` gives what it {function}; for what {function} it, write `{opposite}({argument})`"))
+    Some(format!(
+        "`{function}({argument})` gives what it {function}; for what {function} it, write `{opposite}({argument})`"
+    ))
 }
 
 pub(super) fn shallow_glob(glob: &str) -> Option<String> {
@@ -121,7 +129,9 @@ pub(super) fn unknown_path(path: &str, span: &Span, facts: &Facts) -> Error {
     let error = Error::new(format!("no file or folder is at `{path}`"), span);
     let package = path.strip_prefix("node:").unwrap_or(path);
     if let Some(package) = prefixes(package).find(|prefix| facts.has_package(prefix)) {
-        let help = format!("for the package, write `package \"{package}\"`; `importers(package \"{package}\")` gives its users");
+        let help = format!(
+            "for the package, write `package \"{package}\"`; `importers(package \"{package}\")` gives its users"
+        );
         return error.with_help(help);
     }
     if !facts.symbols_named(path.rsplit(['.', ':', '\\']).next().unwrap_or(path)).is_empty() && !path.contains('/') {
@@ -151,7 +161,8 @@ pub(super) fn unknown_path(path: &str, span: &Span, facts: &Facts) -> Error {
 pub(super) fn unmatched(expression: &Expression, facts: &Facts) -> Error {
     let (span, text) = (&expression.span, expression.span.text());
     let ExpressionKind::Symbols(selector) = &expression.kind else {
-        return Error::new(format!("no symbol is around `{text}`"), span).with_help("leave out the line for the whole file");
+        return Error::new(format!("no symbol is around `{text}`"), span)
+            .with_help("leave out the line for the whole file");
     };
     let error = Error::new(format!("no symbol matches `{text}`"), span);
     let help = symbol_help(selector, facts);

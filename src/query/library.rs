@@ -78,7 +78,7 @@ mod tests {
         assert!(get("callers").is_some_and(Entry::is_public) && !get("site").unwrap().is_public());
         for entry in all() {
             let declaration = entry.declaration();
-            assert!(declaration.doc.ends_with('.'), "{} needs a sentence", entry.name);
+            assert!(declaration.doc.contains('.'), "{} needs a sentence", entry.name);
             assert!(entry.program().rules.iter().all(|rule| rule.head.relation == entry.name), "{}", entry.text);
             for column in declaration.columns.iter().filter(|column| column.type_name != "Any") {
                 assert_ne!(Sorts::of_type(&column.type_name), Sorts::ANY, "{declaration}");

@@ -32,7 +32,11 @@ pub enum NoteKind {
 }
 
 /// Refuses a literal name that matches nothing, and notes the patterns that match nothing or too much.
-pub(super) fn check_patterns(lowered: &Lowered, evaluator: &mut Evaluator, cells: &mut Cells) -> Result<Vec<Note>, Error> {
+pub(super) fn check_patterns(
+    lowered: &Lowered,
+    evaluator: &mut Evaluator,
+    cells: &mut Cells,
+) -> Result<Vec<Note>, Error> {
     let mut notes = lowered.notes.clone();
     for check in &lowered.patterns {
         let (expression, matches) = (&check.expression, evaluator.solve(&check.goal, &[])?);
@@ -76,7 +80,9 @@ pub(super) fn closing(
         notes.extend(concern_note(*concern, goal, evaluator, cells, tier)?);
     }
     let problems = cells.facts.problems();
-    for (kind, what) in [("skipped", "skipped"), ("syntax", "only partly understood"), ("manifest", "not usable as configuration")] {
+    for (kind, what) in
+        [("skipped", "skipped"), ("syntax", "only partly understood"), ("manifest", "not usable as configuration")]
+    {
         let files: Vec<String> = problems.iter().filter(|it| it.1 == kind).map(|it| it.0.to_owned()).collect();
         if !files.is_empty() {
             let subject = counted(files.len(), "file was", "files were");
@@ -99,7 +105,8 @@ fn concern_note(
         return Ok(None);
     }
     let mut names = || {
-        let mut names: Vec<String> = found.iter().map(|(row, _)| format!("`{}`", cells.get(row[0], evaluator))).collect();
+        let mut names: Vec<String> =
+            found.iter().map(|(row, _)| format!("`{}`", cells.get(row[0], evaluator))).collect();
         names.sort();
         names.dedup();
         some_of(names)

@@ -52,7 +52,8 @@ impl Graph {
             }
         }
         // A limit may have left out the row that a link leads to.
-        let links: Vec<_> = answer.links.iter().filter(|link| graph.numbers.contains_key(&identity(&link.to))).collect();
+        let links: Vec<_> =
+            answer.links.iter().filter(|link| graph.numbers.contains_key(&identity(&link.to))).collect();
         links.into_iter().for_each(|link| graph.edge(&link.from, &link.to, link.tier, answer.backward));
         graph
     }

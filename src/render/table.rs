@@ -51,7 +51,9 @@ pub(super) fn write_files(answer: &Answer, out: &mut dyn Write) -> io::Result<()
         }
     }
     // A command would take a leading `-` for a flag.
-    files.iter().try_for_each(|file| writeln!(out, "{}{}", if file.starts_with('-') { "./" } else { "" }, escape::line(file)))
+    files
+        .iter()
+        .try_for_each(|file| writeln!(out, "{}{}", if file.starts_with('-') { "./" } else { "" }, escape::line(file)))
 }
 
 fn header(answer: &Answer) -> Vec<&str> {

@@ -7,7 +7,7 @@ use ark_grammar::ast::{Atom, Comparison, Literal, Span, Term, TermKind};
 /// `atom!("kind", "X", text("class"))`: a string is a variable, and `"_"` is the wildcard.
 macro_rules! atom {
     ($relation:expr $(, $argument:expr)*) => {
-        $crate::query::lower::build::holds(&$relation, terms![$($argument),*])
+        $crate::query::lower::build::holds(&$relation, $crate::query::lower::build::terms![$($argument),*])
     };
 }
 

@@ -61,7 +61,9 @@ impl<'a> Lowering<'a> {
         let definition = self.function(name, name_span)?;
         let step = self.companion(definition, "_step", 2);
         let (arguments, depth) = match arguments {
-            [sets @ .., Expression { kind: ExpressionKind::Integer(depth), .. }] if !sets.is_empty() => (sets, Some(*depth)),
+            [sets @ .., Expression { kind: ExpressionKind::Integer(depth), .. }] if !sets.is_empty() => {
+                (sets, Some(*depth))
+            }
             _ => (arguments, None),
         };
         let walks = closure.is_some() || step.is_some();

@@ -64,7 +64,8 @@ impl<'a> Lowering<'a> {
     /// `f+(a, b)`.
     pub(super) fn chains(&mut self, applied: &Applied<'a>, span: &Span) -> Result<Set, Error> {
         let [starts, ends] = self.chain_ends(applied)?;
-        let search = atom!("graph_chains", text(&applied.relation), text(&starts), text(&ends), "X", "Step", "From", "To");
+        let search =
+            atom!("graph_chains", text(&applied.relation), text(&starts), text(&ends), "X", "Step", "From", "To");
         let (set, placed) = (self.graph_set(applied, Detail::Chain, span), self.placed(applied, span)?);
         self.add(&set, [search, placed, compare("Group", Comparison::Equal, "X")]);
         Ok(set)

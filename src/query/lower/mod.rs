@@ -39,7 +39,10 @@ pub(super) struct Lowered {
 pub(super) enum Outcome {
     /// The goal's variables, in the order written.
     Table(Vec<String>),
-    Set { set: Set, links: Option<Goal> },
+    Set {
+        set: Set,
+        links: Option<Goal>,
+    },
 }
 
 /// A name or pattern in the query, with a goal for what it matches.
@@ -134,7 +137,8 @@ impl<'a> Lowering<'a> {
         // A relation that is declared and has no rules is empty.
         let relations = self.layers.iter().flat_map(|layer| layer.relations.values());
         let empty = relations.filter(|it| it.rules.is_empty() && self.reached.contains(it.unique_name.as_str()));
-        let renamed = |it: &Relation| ark_grammar::ast::Declaration { name: it.unique_name.clone(), ..it.declaration.clone() };
+        let renamed =
+            |it: &Relation| ark_grammar::ast::Declaration { name: it.unique_name.clone(), ..it.declaration.clone() };
         let declarations = empty.map(renamed).collect();
         let program = Program { declarations, rules: std::mem::take(&mut self.rules), goal: None };
 

@@ -160,7 +160,12 @@ impl Lowering<'_> {
             compare("First", Comparison::Less, "Later"),
         ];
         self.define(&outer, terms!["X"], starts_sooner, span);
-        self.define(&outer, terms!["X"], [atom!(around, "Inner", "_", "_"), atom!("declared_member", "Inner", "X")], span);
+        self.define(
+            &outer,
+            terms!["X"],
+            [atom!(around, "Inner", "_", "_"), atom!("declared_member", "Inner", "X")],
+            span,
+        );
 
         let set = self.new_set(Sorts::SYMBOL, span).capturing(&files.captures);
         self.add(&set, [atom!(around, "X", "Home", "_"), files.member("Home"), not(atom!(outer, "X"))]);
@@ -178,6 +183,8 @@ fn fit(set: Set, variable: &str, pattern: Pattern, body: &mut Vec<Literal>) -> S
         body.push(matches(variable, &pattern.regex));
     }
     let groups = pattern.captures.iter().zip(1_i64..);
-    body.extend(groups.map(|(name, group)| atom!("text_capture", variable, text(&pattern.regex), group, captured(name))));
+    body.extend(
+        groups.map(|(name, group)| atom!("text_capture", variable, text(&pattern.regex), group, captured(name))),
+    );
     set.capturing(&pattern.captures)
 }

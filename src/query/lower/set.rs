@@ -40,7 +40,7 @@ pub(in crate::query) struct Origin {
 }
 
 impl Detail {
-    pub fn variables(self) -> &'static [&'static str] {
+    pub(super) fn variables(self) -> &'static [&'static str] {
         match self {
             Detail::None => &[],
             Detail::Distance => &["Distance"],
@@ -53,33 +53,33 @@ impl Detail {
 
 impl Set {
     /// Every column as a variable, with the member as given.
-    pub fn columns(&self, member: impl IntoTerm) -> Vec<Term> {
+    pub(super) fn columns(&self, member: impl IntoTerm) -> Vec<Term> {
         self.terms(member, self.detail.variables().iter().map(|name| name.into_term()), captured)
     }
 
     /// An atom that binds every column.
-    pub fn row(&self, member: impl IntoTerm) -> Literal {
+    pub(super) fn row(&self, member: impl IntoTerm) -> Literal {
         holds(&self.relation, self.columns(member))
     }
 
     /// An atom that binds the member and the captures.
-    pub fn member(&self, member: impl IntoTerm) -> Literal {
+    pub(super) fn member(&self, member: impl IntoTerm) -> Literal {
         self.member_with(member, captured)
     }
 
     /// An atom that binds the member, and gives each capture to the term that `capture` picks.
-    pub fn member_with(&self, member: impl IntoTerm, capture: impl Fn(&str) -> Term) -> Literal {
+    pub(super) fn member_with(&self, member: impl IntoTerm, capture: impl Fn(&str) -> Term) -> Literal {
         let details = self.detail.variables().iter().map(|_| "_".into_term());
         holds(&self.relation, self.terms(member, details, capture))
     }
 
     /// An atom that binds the member alone.
-    pub fn any(&self, member: impl IntoTerm) -> Literal {
+    pub(super) fn any(&self, member: impl IntoTerm) -> Literal {
         self.member_with(member, |_| "_".into_term())
     }
 
     /// Adds the captures that it does not have yet.
-    pub fn capturing<'a>(mut self, captures: impl IntoIterator<Item = &'a String>) -> Set {
+    pub(super) fn capturing<'a>(mut self, captures: impl IntoIterator<Item = &'a String>) -> Set {
         for capture in captures {
             if !self.captures.contains(capture) {
                 self.captures.push(capture.clone());
