@@ -58,7 +58,7 @@ pub fn finished(flow: Flow) -> Flow {
 
 /// Fits the smallest main thread of any platform.
 const STACK_BYTES: usize = 800 << 10;
-const TICKS_BETWEEN_CLOCK_READS: u32 = 256;
+const TICKS_BETWEEN_CLOCK_READS: u64 = 256;
 const RUNAWAY: &str = "look for conditions that share no variable, or for recursion that keeps making new values";
 
 #[derive(Clone)]
@@ -68,7 +68,7 @@ pub struct Budget<'a> {
     memory_limit: usize,
     cancelled: Option<&'a AtomicBool>,
     bytes: usize,
-    ticks: u32,
+    ticks: u64,
     stack_base: usize,
 }
 
@@ -80,22 +80,23 @@ impl<'a> Budget<'a> {
 
     pub fn start(&mut self) {
         self.stack_base = stack_position();
-        self.ticks = 0;
+        self.ticks = self.ticks.next_multiple_of(TICKS_BETWEEN_CLOCK_READS);
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     /// Called for each small piece of work.
     #[inline]
     pub fn tick(&mut self) -> Flow {
-        if self.ticks > 0 && self.stack_base.abs_diff(stack_position()) <= STACK_BYTES {
-            self.ticks -= 1;
-            return Ok(());
-        }
-        self.check()
+        let is_due = self.ticks.is_multiple_of(TICKS_BETWEEN_CLOCK_READS);
+        self.ticks += 1;
+        if is_due || self.stack_base.abs_diff(stack_position()) > STACK_BYTES { self.check() } else { Ok(()) }
     }
 
     #[cold]
     fn check(&mut self) -> Flow {
-        self.ticks = TICKS_BETWEEN_CLOCK_READS;
         if self.stack_base.abs_diff(stack_position()) > STACK_BYTES {
             let help = "write a long chain of relations as one recursive relation";
             return Err(Error::unplaced("rules are nested too deeply").with_help(help).into());

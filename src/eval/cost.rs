@@ -76,11 +76,10 @@ impl Engine<'_> {
         Ok(estimate)
     }
 
-    /// Whether a call with these columns bound is so little cheaper than deriving everything that a few of them
-    /// had better share one whole table.
-    pub fn binding_saves_little(&mut self, relation: Number, mask: Mask) -> Result<bool, Halt> {
-        let Some(bound) = self.estimate(relation, mask)?.filter(|bound| bound.cost > 200.0) else { return Ok(false) };
-        Ok(self.estimate(relation, 0)?.is_some_and(|whole| whole.total() <= bound.cost * 4.0))
+    /// Whether a bound call of this cost is so little cheaper than deriving everything that a few such calls had
+    /// better share one whole table.
+    pub fn binding_saves_little(&mut self, relation: Number, cost: f64) -> Result<bool, Halt> {
+        Ok(cost > 200.0 && self.estimate(relation, 0)?.is_some_and(|whole| whole.total() <= cost * 4.0))
     }
 
     fn estimate_stored(&self, id: RelationId, mask: Mask) -> Option<Estimate> {

@@ -16,6 +16,7 @@ use super::budget::{Budget, Flow, Halt, finished};
 use super::catalog::{Catalog, Definition, Number};
 use super::compute::Patterns;
 use super::cost::Estimate;
+use super::graph::{FROM, TO};
 use super::join::{Frame, Sink};
 use super::plan::{Plan, Read, Reader};
 use super::rows::{Change, Mask, Row, RowSet, columns, has, merge};
@@ -77,7 +78,7 @@ struct Waiter {
 }
 
 /// After this many keys, a relation whose bound calls save little is derived whole.
-const KEYS_BEFORE_WHOLE: usize = 3;
+const KEYS_BEFORE_WHOLE: usize = 4;
 /// A call with no more answers than this makes it cheap to keep a table for every key that it passed through.
 const FEW_ANSWERS: usize = 32;
 
@@ -230,9 +231,17 @@ impl<'a> Engine<'a> {
         }
         let Index { relation, mask, derivations, .. } = self.indexes[demand.index()];
         if self.catalog.relations[relation].group.is_some() {
+            if let [from, to] = *self.key(demand)
+                && self.catalog.relations[relation].arity == 2
+                && self.estimate(relation, FROM)?.and(self.estimate(relation, TO)?).is_some()
+            {
+                // Until one of the two is complete, a call from inside the group must still derive this key.
+                self.bucket(demand).is_demanded = false;
+                return self.complete_either(relation, [(FROM, &[from]), (TO, &[to])]);
+            }
             return self.reach_fixpoint(demand);
         }
-        if derivations == KEYS_BEFORE_WHOLE && self.binding_saves_little(relation, mask)? {
+        if derivations >= KEYS_BEFORE_WHOLE && derivations.is_power_of_two() && self.is_better_whole(demand.index())? {
             let whole = self.index(relation, 0);
             let whole = self.locate(whole, &[])?;
             return self.complete(whole);
@@ -250,10 +259,39 @@ impl<'a> Engine<'a> {
                     },
                 )
             }
-            Definition::Rules(_) => self.derive(demand, demand, Tier::Exact),
+            Definition::Rules(_) => {
+                let before = self.budget.ticks();
+                self.derive(demand, demand, Tier::Exact)?;
+                if derivations >= KEYS_BEFORE_WHOLE {
+                    self.indexes[demand.index()].work += self.budget.ticks() - before;
+                }
+                Ok(())
+            }
             Definition::Aggregate { function, cap, .. } => self.derive_aggregate(demand, function, cap),
             Definition::Graph { operator, reads } => self.derive_graph(demand, operator, &reads),
         }
+    }
+
+    /// Settles whether one node reaches another by a search from one of them. A search for each pair would share
+    /// nothing, while taking turns soon searches from whichever end the calls have in common.
+    pub fn complete_either(&mut self, relation: Number, ends: [(Mask, &[Value]); 2]) -> Flow {
+        let [forwards, backwards] = ends.map(|(mask, key)| {
+            let index = self.index(relation, mask);
+            self.locate(index, key)
+        });
+        let (forwards, backwards) = (forwards?, backwards?);
+        if self.is_demanded(forwards) || self.is_demanded(backwards) {
+            return Ok(());
+        }
+        let searches = |demand: Demand| self.indexes[demand.index()].derivations;
+        self.complete(if searches(forwards) <= searches(backwards) { forwards } else { backwards })
+    }
+
+    /// Goes by what calls have really cost as well as by the estimate, which skewed data can put far out.
+    fn is_better_whole(&mut self, index: IndexId) -> Result<bool, Halt> {
+        let Index { relation, mask, derivations, work, .. } = self.indexes[index];
+        let estimated = self.estimate(relation, mask)?.map_or(0.0, |estimate| estimate.cost);
+        self.binding_saves_little(relation, estimated.max(work as f64 / derivations as f64))
     }
 
     fn derive(&mut self, demand: Demand, caller: Demand, tier: Tier) -> Flow {
@@ -290,6 +328,7 @@ impl<'a> Engine<'a> {
     }
 
     fn reach_fixpoint(&mut self, demand: Demand) -> Flow {
+        self.attach(demand.index())?;
         let outer = std::mem::take(&mut self.fixpoint);
         self.derive(demand, demand, Tier::Exact)?;
         while let Some(task) = self.fixpoint.queue.pop_front() {

@@ -20,6 +20,8 @@ use super::table::{Demand, Index};
 /// The columns of an edge, and the first two of a closure.
 pub const FROM: Mask = 0b01;
 pub const TO: Mask = 0b10;
+/// The last column of a closure.
+const DEPTH: Mask = 0b1000;
 
 /// A search along a relation's edges, or against them.
 struct Search {
@@ -64,25 +66,16 @@ impl Engine<'_> {
     /// The key holds the bound `ends`, then the depth.
     fn derive_closure(&mut self, relation: Number, edges: Number, ends: Mask, key: &[Value]) -> Flow {
         let depth = key[key.len() - 1];
-        let from_one_end = |engine: &mut Self, end: Mask, node: Value| {
-            let index = engine.index(relation, end | 0b1000);
-            engine.locate(index, &[node, depth])
-        };
         if ends == 0 {
+            let forwards = self.index(relation, FROM | DEPTH);
             for (edge, _) in self.all_rows(edges)?.iter() {
-                let demand = from_one_end(self, FROM, edge[0])?;
+                let demand = self.locate(forwards, &[edge[0], depth])?;
                 self.complete(demand)?;
             }
             return Ok(());
         }
         if ends == FROM | TO {
-            let (forwards, backwards) = (from_one_end(self, FROM, key[0])?, from_one_end(self, TO, key[1])?);
-            if self.is_demanded(forwards) || self.is_demanded(backwards) {
-                return Ok(());
-            }
-            // Taking turns soon searches from whichever end the calls have in common.
-            let searches = |demand: Demand| self.indexes[demand.index()].derivations;
-            return self.complete(if searches(forwards) <= searches(backwards) { forwards } else { backwards });
+            return self.complete_either(relation, [(FROM | DEPTH, &[key[0], depth]), (TO | DEPTH, &[key[1], depth])]);
         }
         let mut seeds = RowSet::new(1);
         seeds.insert(&key[..1], Tier::Exact);

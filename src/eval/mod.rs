@@ -20,6 +20,8 @@ mod proof;
 mod rows;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 mod texts;
 
 use std::cmp::Ordering;

@@ -81,6 +81,8 @@ pub struct Order {
 pub struct Unbound(pub Option<Slot>);
 
 const BEAM_WIDTH: usize = 10;
+/// Estimates are averages, and a cross product with a set far above the average is quadratic.
+const CROSS_PRODUCT_MARGIN: f64 = 50.0;
 
 /// The call that a clause is being ordered for.
 struct Caller<'c> {
@@ -207,6 +209,11 @@ impl Engine<'_> {
         let Some(mut estimate) = self.estimate(call.relation, mask)? else { return Ok(None) };
         if mask == bindings.columns_that_are(call, &[Binding::Constant]) {
             estimate = estimate.memoised();
+            if binds && bindings.0.contains(&Binding::Bound) {
+                estimate.rows *= CROSS_PRODUCT_MARGIN;
+            }
+        } else if self.binding_saves_little(call.relation, estimate.cost)? {
+            estimate = estimate.memoised();
         }
         if !binds {
             estimate.rows = if call.absence.is_some() { 0.7 } else { estimate.rows.min(0.7) };
@@ -246,6 +253,7 @@ fn estimate_recursive_call(caller: &Caller, call: &Call, bindings: &Bindings) ->
         (true, ..) => Estimate::each(rows, rows),
         (false, 0, 0) => Estimate::each(1e4, 1e4),
         (false, 0, _) => Estimate::each(1e7, 1e7),
+        (false, ..) if demanded.count_ones() < caller.mask.count_ones() => Estimate::each(1e4, 1e3),
         (false, ..) => Estimate::each(30.0, rows),
     }
 }

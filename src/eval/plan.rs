@@ -173,15 +173,16 @@ impl Engine<'_> {
     pub fn reader(&mut self, relation: Number, mask: Mask, repeats: bool) -> Result<Reader, Halt> {
         let arity = self.catalog.relations[relation].arity;
         if let Definition::Stored(id) = self.catalog.relations[relation].definition {
-            if self.source.cost(id, mask).is_none() {
+            let Some(cost) = self.source.cost(id, mask) else {
                 let name = &self.catalog.relations[relation].name;
                 return Err(Error::unplaced(format!("`{name}` needs more of its arguments bound")).into());
-            }
-            if !(repeats && self.binding_saves_little(relation, mask)?) {
+            };
+            if !(repeats && self.binding_saves_little(relation, cost)?) {
                 return Ok(Reader::Source { id, arity, mask });
             }
         } else if self.options.demand
             && mask != 0
+            && matches!(self.catalog.relations[relation].definition, Definition::Rules(_))
             && self.estimate(relation, mask)?.is_some_and(|estimate| estimate.total() <= VIEW_COST || !repeats)
             && self.is_view(relation, 4)
         {

@@ -37,6 +37,8 @@ pub struct Index {
     pub plans: Option<Rc<[Rc<Plan>]>>,
     /// How many keys have been derived.
     pub derivations: usize,
+    /// The ticks that deriving them took, leaving out the first few, which also pay for what later ones reuse.
+    pub work: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +76,16 @@ impl Engine<'_> {
         *self.index_ids.entry((relation, mask)).or_insert_with(|| {
             let keys = RowSet::new(mask.count_ones() as usize);
             let (buckets, earlier_row) = (Vec::new(), Vec::new());
-            self.indexes.push(Index { relation, mask, keys, buckets, earlier_row, plans: None, derivations: 0 });
+            self.indexes.push(Index {
+                relation,
+                mask,
+                keys,
+                buckets,
+                earlier_row,
+                plans: None,
+                derivations: 0,
+                work: 0,
+            });
             self.indexes.len() - 1
         })
     }
