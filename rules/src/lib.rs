@@ -1,13 +1,31 @@
-//! All of ark's Datalog.
+//! All of ark's Datalog, and the link and resolve rules compiled to crepe.
+//!
+//! The same programs run twice. [`Database::link`] runs them over every file's link facts. [`Database::resolve`]
+//! then continues from that fixpoint with one file's remaining facts. This crate does no I/O and reads no text.
+
+mod builtins;
+pub mod cell;
+mod database;
+mod member_order;
+mod schema;
+pub mod table;
+mod terms;
+
+pub use database::{Database, Layer};
+pub use schema::{CONSTANTS, Facts, INDEXES, IndexKey, Origin, RELATIONS, Relation, call_builtin, id};
+pub use terms::Term;
 
 /// Every `.dl` file, by its path under `rules/`.
-pub static TEXTS: &[(&str, &str)] = &[
-    ("library/calls.dl", include_str!("../library/calls.dl")),
-    ("library/dependencies.dl", include_str!("../library/dependencies.dl")),
-    ("library/impact.dl", include_str!("../library/impact.dl")),
-    ("library/inheritance.dl", include_str!("../library/inheritance.dl")),
-    ("library/sites.dl", include_str!("../library/sites.dl")),
-    ("library/symbols.dl", include_str!("../library/symbols.dl")),
-    ("library/unused.dl", include_str!("../library/unused.dl")),
-    ("stored.dl", include_str!("../stored.dl")),
-];
+pub static TEXTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/texts.rs"));
+
+#[allow(unused, clippy::all, reason = "generated")]
+mod programs {
+    use rustc_hash::FxBuildHasher;
+
+    use crate::builtins;
+    use crate::cell::TEXT;
+    use crate::database::{Database, Group, Handle};
+    use crate::id::*;
+
+    include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+}

@@ -1,0 +1,192 @@
+//! The tables that the compiled rules read and fill.
+
+use std::borrow::Cow;
+use std::cell::{Ref, RefCell};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use smallvec::SmallVec;
+
+use crate::table::{Index, hash};
+use crate::terms::Terms;
+use crate::{Facts, INDEXES, RELATIONS, cell, programs};
+
+/// The rows that one run was given and derived.
+#[derive(Debug, Clone, Default)]
+pub struct Layer<'a> {
+    /// One for each of [`RELATIONS`].
+    pub tables: Vec<Cow<'a, [u32]>>,
+    /// One for each of [`INDEXES`].
+    pub indexes: Vec<Index<'a>>,
+    pub terms: Terms<'a>,
+}
+
+/// A layer being derived, on top of the linked one if it is a file's.
+pub struct Database<'a> {
+    pub(crate) linked: Option<&'a Layer<'a>>,
+    own: RefCell<Layer<'static>>,
+    // Apart from the tables, since built-ins make terms in the middle of a join.
+    pub(crate) terms: RefCell<Terms<'static>>,
+}
+
+impl<'a> Database<'a> {
+    /// Derives all that follows from the link facts of every file.
+    pub fn link(facts: Facts) -> Layer<'static> {
+        let database = Database::run(None, facts);
+        Layer { terms: database.terms.into_inner(), ..database.own.into_inner() }
+    }
+
+    /// Derives the rest of what holds in one file.
+    pub fn resolve(linked: &'a Layer<'a>, facts: Facts) -> Database<'a> {
+        Database::run(Some(linked), facts)
+    }
+
+    fn run(linked: Option<&'a Layer<'a>>, facts: Facts) -> Database<'a> {
+        let indexes = INDEXES.iter().map(|key| Index::over(&facts.tables[key.relation], RELATIONS[key.relation].width(), key.columns)).collect();
+        let tables = facts.tables.into_iter().map(Cow::Owned).collect();
+        let own = RefCell::new(Layer { tables, indexes, terms: Terms::default() });
+        let database = Database { linked, own, terms: RefCell::default() };
+        programs::run(&database);
+        database
+    }
+
+    /// Removes a relation's rows from this run's layer.
+    pub fn take(&mut self, relation: usize) -> Vec<u32> {
+        let own = self.own.get_mut();
+        for &index in RELATIONS[relation].indexes {
+            own.indexes[index] = Index::default();
+        }
+        std::mem::take(&mut own.tables[relation]).into_owned()
+    }
+
+    /// A copy of a relation's rows in both layers.
+    pub fn rows(&self, relation: usize) -> Vec<u32> {
+        [self.linked.map_or(&[][..], |linked| &linked.tables[relation]), &self.own.borrow().tables[relation]].concat()
+    }
+
+    /// The rows in both layers with this first cell. The build script must list the relation as read by Rust.
+    pub fn rows_of<const WIDTH: usize>(&self, relation: usize, first: u32) -> impl Iterator<Item = [u32; WIDTH]> {
+        let index = RELATIONS[relation].indexes.iter().find(|&&index| INDEXES[index].columns == [0] && INDEXES[index].shared);
+        self.find(relation, *index.expect("the relation has a shared index on its first column"), [0], [first], true)
+    }
+
+    pub(crate) fn is_linked(&self) -> bool {
+        self.linked.is_some()
+    }
+
+    /// Makes a row visible to lookups. Gives false, so that the crepe rule that calls it derives nothing.
+    pub(crate) fn publish(&self, relation: usize, row: &[u32]) -> bool {
+        let Layer { tables, indexes, .. } = &mut *self.own.borrow_mut();
+        let cells = tables[relation].to_mut();
+        cells.extend_from_slice(row);
+        for &index in RELATIONS[relation].indexes {
+            indexes[index].catch_up(cells, row.len(), INDEXES[index].columns);
+        }
+        false
+    }
+
+    pub(crate) fn scan<const WIDTH: usize>(&self, relation: usize) -> impl Iterator<Item = [u32; WIDTH]> {
+        let own = self.own.borrow();
+        (0..own.tables[relation].len() / WIDTH).map(move |row| own.tables[relation].as_chunks().0[row])
+    }
+
+    #[inline]
+    pub(crate) fn find<const WIDTH: usize, const KEY: usize>(
+        &self,
+        relation: usize,
+        index: usize,
+        columns: [usize; KEY],
+        key: [u32; KEY],
+        shared: bool,
+    ) -> Matches<'_, WIDTH, KEY> {
+        let own = self.own.borrow();
+        let hash = hash(key);
+        let linked = self.linked.filter(|_| shared && !key.into_iter().any(cell::is_body));
+        let links = [own.indexes[index].head(hash), linked.map_or(0, |linked| linked.indexes[index].head(hash))];
+        Matches { own, linked, links, relation, index, columns, key }
+    }
+
+    /// This run has published fewer rows than the limit with this first cell.
+    pub(crate) fn has_fewer(&self, index: usize, first: u32, limit: usize) -> bool {
+        let own = self.own.borrow();
+        let relation = INDEXES[index].relation;
+        let (cells, width) = (&own.tables[relation], RELATIONS[relation].width());
+        own.indexes[index].candidates(hash([first])).filter(|row| cells[row * width] == first).nth(limit - 1).is_none()
+    }
+}
+
+/// The rows with one key: first this run's, then the linked layer's.
+pub(crate) struct Matches<'a, const WIDTH: usize, const KEY: usize> {
+    own: Ref<'a, Layer<'static>>,
+    linked: Option<&'a Layer<'a>>,
+    links: [u32; 2],
+    relation: usize,
+    index: usize,
+    columns: [usize; KEY],
+    key: [u32; KEY],
+}
+
+impl<const WIDTH: usize, const KEY: usize> Iterator for Matches<'_, WIDTH, KEY> {
+    type Item = [u32; WIDTH];
+
+    #[inline]
+    fn next(&mut self) -> Option<[u32; WIDTH]> {
+        loop {
+            let (layer, link): (&Layer<'_>, _) = match &mut self.links {
+                [0, 0] => return None,
+                [0, link] => (self.linked?, link),
+                [link, _] => (&self.own, link),
+            };
+            let number = *link as usize - 1;
+            *link = layer.indexes[self.index].earlier[number];
+            let row: [u32; WIDTH] = layer.tables[self.relation].as_chunks().0[number];
+            if (0..KEY).all(|part| row[self.columns[part]] == self.key[part]) {
+                return Some(row);
+            }
+        }
+    }
+}
+
+/// The database as the one row of a crepe input relation.
+#[derive(Clone, Copy)]
+pub(crate) struct Handle<'a>(pub &'a Database<'a>);
+
+impl<'a> Deref for Handle<'a> {
+    type Target = Database<'a>;
+
+    fn deref(&self) -> &Database<'a> {
+        self.0
+    }
+}
+
+impl PartialEq for Handle<'_> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Handle<'_> {}
+
+impl Hash for Handle<'_> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// The rows under an aggregate.
+#[derive(Default)]
+pub(crate) struct Group<const WIDTH: usize>(SmallVec<[[u32; WIDTH]; 4]>);
+
+impl<const WIDTH: usize> Group<WIDTH> {
+    pub fn add(&mut self, row: [u32; WIDTH]) {
+        self.0.push(row);
+    }
+
+    pub fn count(mut self) -> Option<u32> {
+        self.0.sort_unstable();
+        self.0.dedup();
+        Some(self.0.len() as u32)
+    }
+
+    pub fn min(self) -> Option<u32> {
+        self.0.iter().map(|row| row[0]).min()
+    }
+}

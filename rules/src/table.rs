@@ -1,0 +1,61 @@
+//! Hash indexes over flat rows. An index is two arrays of integers, so it can be read straight from a mapped file.
+
+use std::borrow::Cow;
+
+/// Chains the rows of a table by the hash of some columns. A link is a row's number plus one; 0 ends a chain.
+#[derive(Debug, Clone, Default)]
+pub struct Index<'a> {
+    /// The last row of each bucket. The length is a power of two, or zero.
+    pub heads: Cow<'a, [u32]>,
+    /// For each row, the one before it in its bucket.
+    pub earlier: Cow<'a, [u32]>,
+}
+
+#[inline]
+pub fn hash(key: impl IntoIterator<Item = u32>) -> u32 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    (key.into_iter().fold(0u64, |hash, cell| (hash.rotate_left(23) ^ u64::from(cell)).wrapping_mul(ODD)) >> 32) as u32
+}
+
+impl Index<'_> {
+    pub fn over(cells: &[u32], width: usize, columns: &[usize]) -> Index<'static> {
+        let mut index = Index::default();
+        index.catch_up(cells, width, columns);
+        index
+    }
+
+    /// Takes in the rows added to the table since the last call.
+    pub fn catch_up(&mut self, cells: &[u32], width: usize, columns: &[usize]) {
+        self.extend(cells.len() / width, |row| hash(columns.iter().map(|column| cells[row * width + column])));
+    }
+
+    /// Grows to this many rows, whatever they are.
+    pub fn extend(&mut self, rows: usize, hash_of: impl Fn(usize) -> u32) {
+        if rows > self.heads.len() {
+            let room = if self.heads.is_empty() { rows.max(16) } else { rows * 2 }.next_power_of_two();
+            *self = Index { heads: vec![0; room].into(), earlier: Vec::with_capacity(room).into() };
+        }
+        let (heads, earlier) = (self.heads.to_mut(), self.earlier.to_mut());
+        for row in earlier.len()..rows {
+            let bucket = hash_of(row) as usize & (heads.len() - 1);
+            earlier.push(std::mem::replace(&mut heads[bucket], row as u32 + 1));
+        }
+    }
+
+    /// The link to the last row that may have this hash.
+    #[inline]
+    pub fn head(&self, hash: u32) -> u32 {
+        self.heads.get(hash as usize & self.heads.len().wrapping_sub(1)).copied().unwrap_or(0)
+    }
+
+    /// The numbers of the rows that may have this hash, last first.
+    #[inline]
+    pub fn candidates(&self, hash: u32) -> impl Iterator<Item = usize> {
+        let mut link = self.head(hash);
+        std::iter::from_fn(move || {
+            let row = link.checked_sub(1)? as usize;
+            link = self.earlier[row];
+            Some(row)
+        })
+    }
+}
