@@ -18,7 +18,7 @@ pub use terms::Term;
 /// Every `.dl` file, by its path under `rules/`.
 pub static TEXTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/texts.rs"));
 
-#[allow(unused, clippy::all, reason = "generated")]
+#[allow(unused, for_loops_over_fallibles, clippy::all, reason = "generated")]
 mod programs {
     use rustc_hash::FxBuildHasher;
 

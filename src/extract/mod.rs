@@ -1,3 +1,85 @@
-//! Syntax trees to facts.
+//! From one file's text to its facts. Extractors record syntax and bind local variables; they never look at another file.
 
-pub mod typescript;
+mod builder;
+mod languages;
+mod narrowings;
+mod partition;
+mod symbols;
+mod tree;
+mod typescript;
+
+use ark_rules::Facts;
+use builder::Builder;
+pub use languages::{Family, LANGUAGES, Language};
+pub use symbols::Symbol;
+use tree::{MAX_DEPTH, Tree};
+
+use crate::texts::Texts;
+use crate::threads;
+
+/// A file this large whose lines average this long is a minified bundle or generated data.
+const MINIFIED: (usize, usize) = (20_000, 1_000);
+
+/// One file's facts. Its nodes, sites and texts are numbered from 0.
+#[derive(Debug, Default)]
+pub struct FileFacts {
+    pub texts: Texts<'static>,
+    pub link: Facts,
+    pub body: Facts,
+    pub link_nodes: u32,
+    pub body_nodes: u32,
+    pub sites: u32,
+}
+
+/// Why a source file gives no facts.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("it is minified or generated: its lines average more than {} bytes", MINIFIED.1)]
+    Minified,
+    #[error("it is binary, not {0}")]
+    Binary(&'static str),
+    #[error("the parser gave up on it")]
+    Unparsed,
+}
+
+/// The facts of a source file, or of a prelude. Call it on the threads of [`threads::run`], whose stacks fit the deepest code.
+pub fn extract(language: &'static Language, path: &str, text: &str, is_prelude: bool) -> Result<FileFacts, Refusal> {
+    read(language, path, text, is_prelude, |mut builder| {
+        builder.emit_symbols();
+        let tree = builder.tree;
+        let name = builder.text(language.name);
+        builder.facts.workspace_file(builder.file, name, tree.line_count(), text.len() as u32);
+        let too_deep = tree.first_too_deep.map(|byte| (byte, format!("code nested more than {MAX_DEPTH} levels deep is not indexed")));
+        let broken = tree.first_error.map(|byte| (byte, "syntax error; the code around it may be missing".to_owned()));
+        for (byte, message) in broken.into_iter().chain(too_deep) {
+            let (kind, message) = (builder.text("syntax"), builder.text(&message));
+            builder.facts.file_problem(builder.file, kind, tree.line(byte), message);
+        }
+        let partition::Partition { link, body, link_nodes, body_nodes } = partition::partition(&builder.facts, builder.node_count);
+        FileFacts { texts: builder.texts, link, body, link_nodes, body_nodes, sites: builder.site_count }
+    })
+}
+
+/// A file's symbols, owners before their members.
+pub fn outline(language: &'static Language, path: &str, text: &str) -> Result<Vec<Symbol>, Refusal> {
+    threads::run(|| read(language, path, text, false, |builder| builder.symbols))
+}
+
+fn read<T>(
+    language: &'static Language,
+    path: &str,
+    text: &str,
+    is_prelude: bool,
+    finish: impl FnOnce(Builder<'_>) -> T,
+) -> Result<T, Refusal> {
+    if text.bytes().take(4_096).filter(|&byte| byte == 0).count() > 8 {
+        return Err(Refusal::Binary(language.name));
+    }
+    if text.len() > MINIFIED.0 && text.len() > MINIFIED.1 * (1 + memchr::memchr_iter(b'\n', text.as_bytes()).count()) {
+        return Err(Refusal::Minified);
+    }
+    let tree = Tree::new(&language.parse(text).ok_or(Refusal::Unparsed)?, &language.grammar, text);
+    let mut builder = Builder::new(&tree, path, is_prelude);
+    (language.family.extract)(&mut builder);
+    Ok(finish(builder))
+}

@@ -1,3 +1,134 @@
-//! TypeScript and JavaScript.
+//! Facts for TypeScript, TSX and JavaScript. One walk reads a file, in the order of its text.
 
+mod annotations;
+mod calls;
+mod classes;
+mod declarations;
+mod expressions;
+mod functions;
+mod jsx;
+mod members;
+mod modules;
+mod narrowing;
+mod patterns;
 pub mod repair;
+mod scope;
+mod statements;
+
+use ark_rules::cell::{Node, Scope};
+use rustc_hash::FxHashMap;
+
+use super::builder::{Builder, Value};
+use super::narrowings::Narrowings;
+use super::tree::Syntax;
+
+/// The scope of the prelude's names and of `declare global`.
+const GLOBALS: &str = "<javascript globals>";
+
+pub fn extract(out: &mut Builder<'_>) {
+    let root = out.tree.root();
+    let is_ambient = [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| out.path.ends_with(ending));
+    let (scope, exports) = modules::top_level_exports(root, out, is_ambient);
+    let container = Container { scope, owner: None, exports, is_ambient, has_symbols: true };
+    let mut walker = Walker {
+        names: scope::Names::default(),
+        narrowings: Narrowings::default(),
+        function: functions::Enclosing::default(),
+        container,
+        mentioned: Vec::new(),
+        last_arguments: [None; 2],
+        type_parameter_owners: FxHashMap::default(),
+        exported_later: Vec::new(),
+        out,
+    };
+    walker.hoist_variables(root);
+    walker.statements(root);
+    for node in std::mem::take(&mut walker.exported_later) {
+        walker.out.add_modifier(node, "exported");
+    }
+}
+
+struct Walker<'b, 't> {
+    out: &'b mut Builder<'t>,
+    names: scope::Names<'t>,
+    narrowings: Narrowings,
+    function: functions::Enclosing<'t>,
+    container: Container,
+    /// The type parameters named so far, in order.
+    mentioned: Vec<Node>,
+    /// The first arguments of the call just read, which a type guard may have tested.
+    last_arguments: [Value; 2],
+    type_parameter_owners: FxHashMap<Node, Node>,
+    /// Declarations that an export list names, which may come before them.
+    exported_later: Vec<Node>,
+}
+
+/// The file, namespace or block whose statements are being read.
+#[derive(Clone, Copy)]
+struct Container {
+    scope: Scope,
+    owner: Option<Node>,
+    exports: Exports,
+    is_ambient: bool,
+    /// Its declarations are symbols rather than locals.
+    has_symbols: bool,
+}
+
+/// Which of a container's declarations others can see.
+#[derive(Clone, Copy, PartialEq)]
+enum Exports {
+    Marked,
+    All,
+    /// A script's declarations are globals, if it is loaded at all.
+    Script,
+}
+
+impl<'t> Walker<'_, 't> {
+    /// A built-in type, such as `Array<T>`.
+    fn builtin(&mut self, name: &str, arguments: &[Value]) -> Value {
+        let name = self.out.global(GLOBALS, name);
+        Some(self.out.annotation(name, arguments))
+    }
+
+    /// Reads code whose sites lie in the node, if that is a symbol.
+    fn inside<T>(&mut self, node: Node, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.out.within;
+        if self.out.is_symbol(node) {
+            self.out.within = node.into();
+        }
+        let result = read(self);
+        self.out.within = outer;
+        result
+    }
+}
+
+/// The text of a name, or of a string literal without its quotes.
+fn unquoted(syntax: Syntax<'_>) -> &str {
+    let text = syntax.text();
+    match syntax.kind() {
+        "string" | "template_string" => text.get(1..text.len().saturating_sub(1)).unwrap_or_default(),
+        _ => text,
+    }
+}
+
+/// The content of a string or of a template with nothing to fill in.
+fn string_literal(syntax: Syntax<'_>) -> Option<&str> {
+    let is_literal = syntax.kind() == "string" || (syntax.kind() == "template_string" && !syntax.has("template_substitution"));
+    is_literal.then(|| unquoted(syntax))
+}
+
+/// The expression inside any parentheses, `!`, `as const` and `satisfies`, none of which changes its type.
+fn unwrapped(mut syntax: Syntax<'_>) -> Syntax<'_> {
+    while let Some(inner) = syntax.first() {
+        match syntax.kind() {
+            "parenthesized_expression" | "non_null_expression" | "satisfies_expression" => syntax = inner,
+            "as_expression" if syntax.has("const") => syntax = inner,
+            _ => break,
+        }
+    }
+    syntax
+}
+
+fn is_function(syntax: Syntax<'_>) -> bool {
+    matches!(syntax.kind(), "arrow_function" | "function_expression" | "generator_function")
+}

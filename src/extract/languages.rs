@@ -1,0 +1,75 @@
+//! The registry of languages. Adding one takes an entry here, an extractor, a module resolver and its rules.
+
+use std::sync::LazyLock;
+
+use tree_sitter::Parser;
+
+use super::builder::Builder;
+use super::tree::Grammar;
+use super::typescript;
+use crate::modules::{self, Manifests, ModuleResolver};
+
+/// Languages that import one another.
+pub struct Family {
+    pub name: &'static str,
+    pub resolver: for<'m> fn(&'m Manifests) -> Box<dyn ModuleResolver + 'm>,
+    /// Declarations of built-in types, as a file name and its text. They are extracted like any file.
+    pub preludes: &'static [(&'static str, &'static str)],
+    pub(super) extract: for<'t> fn(&mut Builder<'t>),
+    pub(super) parse: fn(&mut Parser, &str) -> Option<tree_sitter::Tree>,
+}
+
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    pub family: &'static Family,
+    pub grammar: LazyLock<Grammar>,
+}
+
+static TYPESCRIPT: Family = Family {
+    name: "typescript",
+    resolver: modules::typescript::resolver,
+    preludes: &[("typescript.d.ts", include_str!("../../rules/prelude/typescript.d.ts"))],
+    extract: typescript::extract,
+    parse: typescript::repair::parse,
+};
+
+pub static LANGUAGES: [Language; 3] = [
+    Language {
+        name: "typescript",
+        extensions: &["ts", "mts", "cts"],
+        family: &TYPESCRIPT,
+        grammar: LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT)),
+    },
+    Language {
+        name: "tsx",
+        extensions: &["tsx"],
+        family: &TYPESCRIPT,
+        grammar: LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX)),
+    },
+    Language {
+        name: "javascript",
+        extensions: &["js", "jsx", "mjs", "cjs"],
+        family: &TYPESCRIPT,
+        grammar: LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE)),
+    },
+];
+
+impl Language {
+    /// The language of a file, by its extension in any case.
+    pub fn of(path: &str) -> Option<&'static Language> {
+        let (_, extension) = path.rsplit_once('.')?;
+        LANGUAGES.iter().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+    }
+
+    pub fn named(name: &str) -> Option<&'static Language> {
+        LANGUAGES.iter().find(|language| language.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Parses the text, working round the grammar's gaps.
+    pub fn parse(&self, text: &str) -> Option<tree_sitter::Tree> {
+        let mut parser = Parser::new();
+        parser.set_language(&self.grammar.language).ok()?;
+        (self.family.parse)(&mut parser, text)
+    }
+}

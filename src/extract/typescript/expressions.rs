@@ -1,0 +1,191 @@
+//! Expressions: the sites in them, and the node of each one's value.
+
+use ark_rules::cell::{Node, Site};
+
+use super::functions::Receiver;
+use super::scope::{Nature, Space};
+use super::{Walker, is_function, string_literal, unquoted, unwrapped};
+use crate::extract::builder::{Role, Value};
+use crate::extract::tree::Syntax;
+
+/// An array literal's type comes from this many of its items.
+const SAMPLED_ITEMS: usize = 8;
+
+/// The expression may hold a function whose parameters are typed by what is expected of it.
+pub fn takes_context(syntax: Syntax<'_>) -> bool {
+    let inner = unwrapped(syntax);
+    is_function(inner) || matches!(inner.kind(), "object" | "array" | "ternary_expression" | "binary_expression" | "jsx_expression")
+}
+
+impl<'t> Walker<'_, 't> {
+    pub(super) fn optional_expression(&mut self, syntax: Option<Syntax<'t>>, expected: Value) -> Value {
+        self.expression(syntax?, expected)
+    }
+
+    /// `expected` is the type that the context asks for.
+    pub(super) fn expression(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
+        match syntax.kind() {
+            "identifier" | "member_expression" => self.reference(syntax, Role::Read).0,
+            "this" => self.narrowings.apply(self.function.receiver.this),
+            "super" => self.function.receiver.parent,
+            "call_expression" | "new_expression" => self.call(syntax).0,
+            "string" => self.builtin("String", &[]),
+            "template_string" => {
+                self.walk_children(syntax);
+                self.builtin("String", &[])
+            }
+            "number" => self.builtin("Number", &[]),
+            "regex" => self.builtin("RegExp", &[]),
+            "parenthesized_expression" | "non_null_expression" | "jsx_expression" | "spread_element" => self.expression(syntax.first()?, expected),
+            "sequence_expression" => syntax.children().fold(None, |_, part| self.expression(part, expected)),
+            "await_expression" => {
+                let operand = syntax.first()?;
+                self.dynamic_import(operand).or_else(|| {
+                    let value = self.expression(operand, None);
+                    self.out.awaited(value)
+                })
+            }
+            "as_expression" | "satisfies_expression" | "type_assertion" => self.cast(syntax, expected),
+            "arrow_function" | "function_expression" | "generator_function" | "class" | "object" => {
+                let node = self.out.node();
+                self.define(node, syntax, expected);
+                Some(node)
+            }
+            "array" => self.array(syntax, expected),
+            "subscript_expression" => {
+                let (object, index) = (self.optional_expression(syntax.field("object"), None), syntax.field("index")?);
+                self.expression(index, None);
+                self.out.element(object, if index.kind() == "number" { index.text() } else { string_literal(index).unwrap_or("[]") })
+            }
+            "binary_expression" => self.binary(syntax, expected),
+            "ternary_expression" => self.ternary(syntax, expected),
+            "assignment_expression" | "augmented_assignment_expression" => self.assignment(syntax),
+            "update_expression" => self.reference(syntax.field("argument")?, Role::Write).0,
+            "instantiation_expression" => {
+                self.type_arguments(syntax.field("type_arguments"));
+                self.expression(syntax.first()?, None)
+            }
+            "jsx_opening_element" | "jsx_self_closing_element" => self.jsx_tag(syntax),
+            "jsx_closing_element" => None,
+            // These stand among expressions only in broken code.
+            "type_annotation" | "type_arguments" | "type_identifier" => self.annotation(syntax).and(None),
+            "statement_block" => {
+                self.statement(syntax);
+                None
+            }
+            _ => {
+                self.walk_children(syntax);
+                None
+            }
+        }
+    }
+
+    fn walk_children(&mut self, syntax: Syntax<'t>) {
+        syntax.children().for_each(|child| self.statement(child));
+    }
+
+    /// Gives the node the expression's type. A function, class or object literal becomes the node itself.
+    pub(super) fn define(&mut self, node: Node, syntax: Syntax<'t>, mut expected: Value) {
+        let inner = unwrapped(syntax);
+        if !is_function(inner) && !matches!(inner.kind(), "class" | "object") {
+            let value = self.expression(syntax, expected);
+            return self.out.takes(node, value);
+        }
+        for wrapper in std::iter::successors(Some(syntax), |outer| outer.first()).take_while(|outer| *outer != inner) {
+            expected = self.optional_annotation(wrapper.children().nth(1)).or(expected);
+        }
+        match inner.kind() {
+            "class" => self.class(node, inner),
+            "object" => self.object(node, inner, expected, self.container.has_symbols && self.function.receiver.class.is_none()),
+            _ => self.function_value(node, inner, expected, Receiver::default()),
+        }
+    }
+
+    /// Reads an expression that may be a name or a member access, whose site then has this role.
+    pub(super) fn reference(&mut self, syntax: Syntax<'t>, role: Role) -> (Value, Option<Site>) {
+        let (value, site) = match syntax.kind() {
+            "identifier" | "shorthand_property_identifier" | "shorthand_property_identifier_pattern" => {
+                let binding = self.lookup(syntax.text(), Space::Value);
+                let has_site = binding.has_sites() && syntax.text() != "arguments";
+                let site = has_site.then(|| self.out.site(syntax.start(), syntax.text(), role, Some(binding.node), Space::Value.name()));
+                (Some(binding.node), site)
+            }
+            "member_expression" => {
+                let (Some(object), Some(name)) = (syntax.field("object"), syntax.field("property")) else { return (None, None) };
+                let receiver = match role {
+                    Role::Type => self.import_type(object).or_else(|| self.reference(object, role).0),
+                    _ => self.expression(object, None),
+                };
+                let member = self.out.member(receiver, name.text());
+                let site = self.out.site(name.start(), name.text(), role, member, Space::Value.name());
+                self.out.receiver(site, object);
+                (if name.text() == "prototype" { self.out.instance_of(receiver) } else { member }, Some(site))
+            }
+            "parenthesized_expression" | "non_null_expression" => return syntax.first().map_or((None, None), |inner| self.reference(inner, role)),
+            _ => return (self.expression(syntax, None), None),
+        };
+        if role == Role::Write {
+            self.narrowings.forget(value);
+        }
+        (self.narrowings.apply(value), site)
+    }
+
+    fn cast(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
+        let mut parts = syntax.children();
+        let (first, second) = (parts.next()?, parts.next());
+        let (value, annotation) = match syntax.kind() {
+            "type_assertion" => (second?, first.first().filter(|annotation| annotation.text() != "const")),
+            _ => (first, second),
+        };
+        let Some(annotation) = annotation else { return self.expression(value, expected) };
+        let declared = self.annotation(annotation);
+        let value = self.expression(value, declared);
+        if syntax.kind() == "satisfies_expression" { value } else { declared }
+    }
+
+    fn array(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
+        let mut items = Vec::new();
+        for item in syntax.children() {
+            let expected = if takes_context(item) { self.out.element(expected, "[]") } else { None };
+            let value = self.expression(item, expected);
+            if items.len() < SAMPLED_ITEMS {
+                items.push(if item.kind() == "spread_element" { self.out.member(value, "...") } else { value });
+            }
+        }
+        let any = self.out.either(items.iter().copied());
+        let array = self.builtin("Array", &[any]);
+        let is_tuple = syntax.parent().kind() == "as_expression" && syntax.parent().has("const") && !syntax.has("spread_element");
+        if is_tuple { Some(self.out.tuple(&items, array)) } else { array }
+    }
+
+    fn assignment(&mut self, syntax: Syntax<'t>) -> Value {
+        let (left, right) = (syntax.field("left")?, syntax.field("right")?);
+        if matches!(left.kind(), "object_pattern" | "array_pattern") {
+            let value = self.expression(right, None);
+            self.destructure(left, value, &mut |walker, name, value| {
+                walker.reference(name, Role::Write);
+                walker.evolve(name, value);
+            });
+            return value;
+        }
+        // The right side still sees what was known of the target, unless it needs the target's type.
+        let value = if takes_context(right) {
+            let (target, _) = self.reference(left, Role::Write);
+            self.expression(right, target)
+        } else {
+            let value = self.expression(right, None);
+            self.reference(left, Role::Write);
+            value
+        };
+        self.evolve(left, value);
+        value
+    }
+
+    fn evolve(&mut self, target: Syntax<'t>, value: Value) {
+        if let [binding] = self.bindings(unquoted(target), Space::Value)[..]
+            && binding.nature == Nature::Evolving
+        {
+            self.out.takes(binding.node, value);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Conditions. Where one proves more of a value's type, the value gets a fresh node for as long as the proof holds.
+
+
+use super::scope::Space;
+use super::{Walker, unwrapped};
+use crate::extract::builder::Value;
+use crate::extract::narrowings::Narrowing;
+use crate::extract::tree::Syntax;
+
+/// A condition's value, and what each outcome proves.
+#[derive(Default)]
+struct Outcomes {
+    value: Value,
+    when_true: Vec<Narrowing>,
+    when_false: Vec<Narrowing>,
+}
+
+/// Control never passes the end of the statement.
+fn leaves(statement: Syntax<'_>) -> bool {
+    match statement.kind() {
+        "statement_block" | "else_clause" => statement.children().last().is_some_and(leaves),
+        kind => matches!(kind, "return_statement" | "throw_statement" | "continue_statement" | "break_statement"),
+    }
+}
+
+impl<'t> Walker<'_, 't> {
+    fn assuming<T>(&mut self, narrowings: &[Narrowing], read: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.narrowings.mark();
+        self.narrowings.assume(narrowings);
+        let result = read(self);
+        self.narrowings.undo(mark);
+        result
+    }
+
+    /// `if` and `while`.
+    pub(super) fn branch(&mut self, syntax: Syntax<'t>) {
+        let outcomes = syntax.field("condition").map(|condition| self.condition(condition, None)).unwrap_or_default();
+        let (consequence, alternative) = (syntax.field("consequence"), syntax.field("alternative"));
+        self.assuming(&outcomes.when_true, |walker| consequence.or(syntax.field("body")).map(|body| walker.statement(body)));
+        self.assuming(&outcomes.when_false, |walker| alternative.map(|body| walker.statement(body)));
+        if consequence.is_some_and(leaves) {
+            self.narrowings.assume(&outcomes.when_false);
+        } else if alternative.is_some_and(leaves) {
+            self.narrowings.assume(&outcomes.when_true);
+        }
+    }
+
+    pub(super) fn ternary(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
+        let outcomes = self.condition(syntax.field("condition")?, None);
+        let arms = [("consequence", outcomes.when_true), ("alternative", outcomes.when_false)]
+            .map(|(arm, narrowings)| self.assuming(&narrowings, |walker| walker.optional_expression(syntax.field(arm), expected)));
+        self.out.either(arms)
+    }
+
+    pub(super) fn binary(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
+        self.binary_outcomes(syntax, expected).and_then(|outcomes| outcomes.value)
+    }
+
+    fn condition(&mut self, syntax: Syntax<'t>, expected: Value) -> Outcomes {
+        let outcomes = match syntax.kind() {
+            "parenthesized_expression" => syntax.first().map(|inner| self.condition(inner, expected)),
+            "unary_expression" if syntax.has("!") => syntax.first().map(|inner| {
+                let Outcomes { when_true, when_false, .. } = self.condition(inner, None);
+                Outcomes { value: None, when_true: when_false, when_false: when_true }
+            }),
+            "binary_expression" => self.binary_outcomes(syntax, expected),
+            "call_expression" => Some(self.guard_call(syntax)),
+            _ => Some(Outcomes { value: self.expression(syntax, expected), ..Outcomes::default() }),
+        };
+        outcomes.unwrap_or_default()
+    }
+
+    fn binary_outcomes(&mut self, syntax: Syntax<'t>, expected: Value) -> Option<Outcomes> {
+        let (left, right, operator) = (syntax.field("left")?, syntax.field("right")?, syntax.field("operator")?.kind());
+        if operator == ">"
+            && let Some(value) = self.generic_tagged_template(syntax)
+        {
+            return Some(Outcomes { value, ..Outcomes::default() });
+        }
+        let mut outcomes = Outcomes::default();
+        match operator {
+            "&&" => {
+                outcomes.when_true = self.condition(left, None).when_true;
+                let second = self.assuming(&outcomes.when_true, |walker| walker.condition(right, expected));
+                outcomes.when_true.extend(second.when_true);
+                outcomes.value = second.value;
+            }
+            "||" | "??" => {
+                let first = self.condition(left, expected);
+                let second = self.assuming(&first.when_false, |walker| walker.condition(right, expected));
+                // An empty literal adds nothing to the type before it.
+                let is_empty = matches!(right.kind(), "array" | "object") && right.first().is_none();
+                outcomes.value = self.out.either([first.value, second.value.filter(|_| !is_empty)]);
+                outcomes.when_false = [first.when_false, second.when_false].concat();
+            }
+            _ => {
+                let (tested, _) = (self.expression(left, None), self.expression(right, None));
+                if operator == "instanceof"
+                    && let (Some(original), Some(class)) = (tested, self.name_path(unwrapped(right), Space::Value))
+                {
+                    let annotation = self.out.annotation(class, &[]);
+                    outcomes.when_true.push((original, self.out.narrowed(original, annotation)));
+                }
+            }
+        }
+        Some(outcomes)
+    }
+
+    /// Whether the function is a type guard is for the rules to say.
+    fn guard_call(&mut self, syntax: Syntax<'t>) -> Outcomes {
+        self.last_arguments = [None; 2];
+        let mut outcomes = Outcomes { value: self.call(syntax).0, ..Outcomes::default() };
+        let tested = self.last_arguments;
+        let Some(function) = syntax.field("function").and_then(|callee| self.name_path(callee, Space::Value)) else { return outcomes };
+        for ((position, argument), original) in (0..).zip(syntax.fields("arguments").flat_map(Syntax::children)).zip(tested) {
+            if let Some(original) = original.filter(|_| matches!(argument.kind(), "identifier" | "member_expression")) {
+                let narrowed = self.out.node_with(|facts, node| facts.tested_by(node, original, function, position));
+                outcomes.when_true.push((original, narrowed));
+            }
+        }
+        outcomes
+    }
+}

@@ -1,0 +1,179 @@
+//! Lexical scopes: which declaration in the file a name means.
+
+use ark_rules::cell::Node;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{GLOBALS, Walker};
+use crate::extract::tree::Syntax;
+
+/// One name can mean a value, a type and a namespace at once.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Space {
+    Value = 1,
+    Type = 2,
+    Namespace = 4,
+    Any = 7,
+}
+
+impl Space {
+    pub fn name(self) -> &'static str {
+        match self {
+            Space::Value => "value",
+            Space::Type => "type",
+            Space::Namespace => "namespace",
+            Space::Any => "any",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Nature {
+    /// A parameter, or anything declared in a function or block. Its uses are not sites.
+    Local,
+    /// A local variable with no annotation or initialiser, typed by what is assigned to it.
+    Evolving,
+    TypeParameter,
+    Symbol,
+    Import,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub node: Node,
+    pub nature: Nature,
+}
+
+impl Binding {
+    pub fn has_sites(self) -> bool {
+        matches!(self.nature, Nature::Symbol | Nature::Import)
+    }
+}
+
+struct Entry<'t> {
+    name: &'t str,
+    binding: Binding,
+    spaces: u8,
+    /// The entry that had this name before.
+    hidden: Option<usize>,
+    /// The first entry of its scope.
+    scope: usize,
+}
+
+#[derive(Default)]
+pub struct Names<'t> {
+    entries: Vec<Entry<'t>>,
+    innermost: FxHashMap<&'t str, usize>,
+    scope: usize,
+    /// Declarations are bound when their scope opens. This finds each again by its name's syntax.
+    pub by_syntax: FxHashMap<u32, Binding>,
+    merged: FxHashMap<SmallVec<[Node; 2]>, Node>,
+}
+
+impl<'t> Names<'t> {
+    fn entries_named(&self, name: &str) -> impl Iterator<Item = &Entry<'t>> {
+        let first = self.innermost.get(name).map(|&index| &self.entries[index]);
+        std::iter::successors(first, |entry| entry.hidden.map(|index| &self.entries[index]))
+    }
+
+    /// What the current scope itself binds to the name, with the spaces of each.
+    pub fn in_this_scope(&self, name: &str) -> impl Iterator<Item = (Binding, u8)> {
+        self.entries_named(name).take_while(|entry| entry.scope == self.scope).map(|entry| (entry.binding, entry.spaces))
+    }
+
+    pub fn binds(&self, name: &str, space: Space) -> bool {
+        self.entries_named(name).any(|entry| entry.spaces & space as u8 != 0)
+    }
+
+    pub fn settle(&mut self, name: &str, nature: Nature) {
+        if let Some(&index) = self.innermost.get(name) {
+            self.entries[index].binding.nature = nature;
+        }
+    }
+}
+
+impl<'t> Walker<'_, 't> {
+    /// Reads code in a scope of its own.
+    pub(super) fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, start) = (self.names.scope, self.names.entries.len());
+        self.names.scope = start;
+        let result = read(self);
+        for entry in self.names.entries.drain(start..).rev() {
+            match entry.hidden {
+                Some(index) => self.names.innermost.insert(entry.name, index),
+                None => self.names.innermost.remove(entry.name),
+            };
+        }
+        self.names.scope = outer;
+        result
+    }
+
+    pub(super) fn bind(&mut self, name: &'t str, spaces: u8, binding: Binding) {
+        let twins: SmallVec<[(Binding, u8); 2]> = self.names.in_this_scope(name).take(2).collect();
+        if !twins.is_empty() {
+            // Only the first twin has not been told yet.
+            let untold = twins.iter().copied().filter(|_| twins.len() == 1);
+            for (twin, spaces) in untold.chain([(binding, spaces)]) {
+                for space in [Space::Value, Space::Type, Space::Namespace].into_iter().filter(|&space| spaces & space as u8 == 0) {
+                    let space = self.out.text(space.name());
+                    self.out.facts.excluded_from(twin.node, space);
+                }
+            }
+        }
+        let hidden = self.names.innermost.insert(name, self.names.entries.len());
+        self.names.entries.push(Entry { name, binding, spaces, hidden, scope: self.names.scope });
+    }
+
+    /// Binds a new declaration by the syntax of its name.
+    pub(super) fn declare(&mut self, name: Syntax<'t>, spaces: u8, nature: Nature) -> Binding {
+        let binding = Binding { node: self.out.node(), nature };
+        self.bind(name.text(), spaces, binding);
+        self.names.by_syntax.insert(name.id(), binding);
+        binding
+    }
+
+    /// The declaration that was bound when its scope opened. Broken code may have hidden it until now.
+    pub(super) fn declared(&mut self, name: Syntax<'t>, spaces: u8) -> Binding {
+        self.names.by_syntax.get(&name.id()).copied().unwrap_or_else(|| self.declare(name, spaces, Nature::Local))
+    }
+
+    /// Every declaration that a name means here. They all lie in one scope.
+    pub(super) fn bindings(&self, name: &str, space: Space) -> SmallVec<[Binding; 2]> {
+        let mut entries = self.names.entries_named(name).filter(|entry| entry.spaces & space as u8 != 0).peekable();
+        let scope = entries.peek().map(|entry| entry.scope);
+        let mut found: SmallVec<[Binding; 2]> = entries.take_while(|entry| Some(entry.scope) == scope).map(|entry| entry.binding).collect();
+        // An import that shares a declaration's name can only fill the spaces that the declaration leaves.
+        if space != Space::Any && found.len() > 1 && found.iter().any(|binding| binding.nature != Nature::Import) {
+            found.retain(|binding| binding.nature != Nature::Import);
+        }
+        found
+    }
+
+    /// What a name means here. One that nothing binds is a global.
+    pub(super) fn lookup(&mut self, name: &str, space: Space) -> Binding {
+        match &self.bindings(name, space)[..] {
+            [] => Binding { node: self.out.global(GLOBALS, name), nature: Nature::Import },
+            [only] => *only,
+            merged => {
+                let nodes: SmallVec<[Node; 2]> = merged.iter().map(|binding| binding.node).collect();
+                let node = *self.names.merged.entry(nodes).or_insert_with_key(|nodes| {
+                    self.out.node_with(|facts, node| nodes.iter().for_each(|&declaration| facts.alias(node, declaration)))
+                });
+                Binding { node, nature: merged[0].nature }
+            }
+        }
+    }
+
+    /// The name that `a.b.c` spells, to be found without types. Records no site.
+    pub(super) fn name_path(&mut self, syntax: Syntax<'t>, space: Space) -> Option<Node> {
+        match syntax.kind() {
+            "identifier" | "type_identifier" => Some(self.lookup(syntax.text(), space).node),
+            "member_expression" | "nested_identifier" => {
+                let outer = if space == Space::Value { Space::Value } else { Space::Namespace };
+                let parent = self.name_path(syntax.field("object")?, outer)?;
+                Some(self.out.selects(parent, syntax.field("property")?.text()))
+            }
+            _ => self.required(syntax),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A table of distinct texts, numbered in the order they were added. It can be read straight from a mapped file.
+
+use std::borrow::Cow;
+
+use ark_rules::table::Index;
+
+#[derive(Debug, Clone, Default)]
+pub struct Texts<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    /// Where each text ends in `bytes`.
+    pub ends: Cow<'a, [u32]>,
+    pub index: Index<'a>,
+}
+
+fn hash(text: &[u8]) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(text) as u32
+}
+
+fn bytes_of<'b>(bytes: &'b [u8], ends: &[u32], number: usize) -> &'b [u8] {
+    let start = number.checked_sub(1).map_or(0, |before| ends[before]);
+    &bytes[start as usize..ends[number] as usize]
+}
+
+impl Texts<'_> {
+    pub fn count(&self) -> u32 {
+        self.ends.len() as u32
+    }
+
+    pub fn get(&self, number: usize) -> &str {
+        std::str::from_utf8(bytes_of(&self.bytes, &self.ends, number)).unwrap_or_default()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).map(|number| self.get(number))
+    }
+
+    pub fn find(&self, text: &str) -> Option<u32> {
+        let mut candidates = self.index.candidates(hash(text.as_bytes()));
+        candidates.find(|&number| bytes_of(&self.bytes, &self.ends, number) == text.as_bytes()).map(|number| number as u32)
+    }
+
+    pub fn intern(&mut self, text: &str) -> u32 {
+        self.find(text).unwrap_or_else(|| {
+            let Texts { bytes, ends, index } = self;
+            bytes.to_mut().extend_from_slice(text.as_bytes());
+            ends.to_mut().push(bytes.len() as u32);
+            index.extend(ends.len(), |number| hash(bytes_of(bytes, ends, number)));
+            ends.len() as u32 - 1
+        })
+    }
+}
