@@ -3,7 +3,10 @@
 pub mod cli;
 pub mod eval;
 pub mod extract;
+pub mod index;
 pub mod modules;
 pub mod query;
 pub mod render;
+mod texts;
+pub mod threads;
 pub mod workspace;

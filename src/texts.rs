@@ -21,13 +21,18 @@ fn bytes_of<'b>(bytes: &'b [u8], ends: &[u32], number: usize) -> &'b [u8] {
     &bytes[start as usize..ends[number] as usize]
 }
 
+/// One text of a table, given by its parts.
+pub fn text_at<'b>(bytes: &'b [u8], ends: &[u32], number: usize) -> &'b str {
+    std::str::from_utf8(bytes_of(bytes, ends, number)).unwrap_or_default()
+}
+
 impl Texts<'_> {
     pub fn count(&self) -> u32 {
         self.ends.len() as u32
     }
 
     pub fn get(&self, number: usize) -> &str {
-        std::str::from_utf8(bytes_of(&self.bytes, &self.ends, number)).unwrap_or_default()
+        text_at(&self.bytes, &self.ends, number)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
@@ -36,7 +41,9 @@ impl Texts<'_> {
 
     pub fn find(&self, text: &str) -> Option<u32> {
         let mut candidates = self.index.candidates(hash(text.as_bytes()));
-        candidates.find(|&number| bytes_of(&self.bytes, &self.ends, number) == text.as_bytes()).map(|number| number as u32)
+        candidates
+            .find(|&number| bytes_of(&self.bytes, &self.ends, number) == text.as_bytes())
+            .map(|number| number as u32)
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {
@@ -47,5 +54,24 @@ impl Texts<'_> {
             index.extend(ends.len(), |number| hash(bytes_of(bytes, ends, number)));
             ends.len() as u32 - 1
         })
+    }
+}
+
+/// A table that is added to, numbered on from one that is not.
+pub struct Stacked<'a> {
+    pub below: Texts<'a>,
+    pub above: Texts<'static>,
+}
+
+impl Stacked<'_> {
+    pub fn get(&self, number: u32) -> &str {
+        match number.checked_sub(self.below.count()) {
+            Some(above) => self.above.get(above as usize),
+            None => self.below.get(number as usize),
+        }
+    }
+
+    pub fn intern(&mut self, text: &str) -> u32 {
+        self.below.find(text).unwrap_or_else(|| self.below.count() + self.above.intern(text))
     }
 }

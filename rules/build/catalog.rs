@@ -73,12 +73,14 @@ impl Catalog {
                 _ => continue,
             };
             let text = fs::read_to_string(path).expect("rule files are readable");
-            let program = ark_grammar::parse_program(path, &text).unwrap_or_else(|error| panic!("rules/{path}: {error:?}"));
+            let program =
+                ark_grammar::parse_program(path, &text).unwrap_or_else(|error| panic!("rules/{path}: {error:?}"));
             for declaration in program.declarations {
                 if catalog.relations.iter().any(|known| known.name() == declaration.name) {
                     refuse(&declaration.span, "declared twice");
                 }
-                catalog.relations.push(Relation { declaration, origin, tiered: false, has_rules: false });
+                let tiered = origin == Origin::Stored && declaration.doc.ends_with("Has tiers.");
+                catalog.relations.push(Relation { declaration, origin, tiered, has_rules: false });
             }
             catalog.rules.extend(program.rules);
         }
@@ -92,7 +94,9 @@ impl Catalog {
         for rule in &self.rules {
             match &rule.label {
                 None => refuse(&rule.span, "a compiled rule needs a tier and a name"),
-                Some(label) if label.tier == Tier::Candidate => refuse(&rule.span, "candidate rules belong in the library"),
+                Some(label) if label.tier == Tier::Candidate => {
+                    refuse(&rule.span, "candidate rules belong in the library")
+                }
                 Some(label) if !names.insert(&label.name) => refuse(&rule.span, "another rule has this name"),
                 Some(_) => {}
             }

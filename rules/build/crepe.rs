@@ -35,11 +35,14 @@ fn program(catalog: &mut Catalog, stratum: &[String], rules: &[&Rule]) -> String
         let (name, constant) = (struct_name(relation.name()), relation.name().to_uppercase());
         let cells = (0..relation.width()).map(|column| format!("c{column}")).collect::<Vec<_>>().join(", ");
         writeln!(code, "struct {name}({});", vec!["u32"; relation.width()].join(", ")).unwrap();
-        writeln!(code, "{name}({cells}) <- Context(db), {name}({cells}), (db.publish({constant}, &[{cells}]));").unwrap();
+        writeln!(code, "{name}({cells}) <- Context(db), {name}({cells}), (db.publish({constant}, &[{cells}]));")
+            .unwrap();
     }
     for rule in rules {
-        let is_recursive = |literal: &Literal| matches!(literal, Literal::Atom(atom) if stratum.contains(&atom.relation));
-        let recursive: Vec<usize> = (0..rule.body.len()).filter(|&position| is_recursive(&rule.body[position])).collect();
+        let is_recursive =
+            |literal: &Literal| matches!(literal, Literal::Atom(atom) if stratum.contains(&atom.relation));
+        let recursive: Vec<usize> =
+            (0..rule.body.len()).filter(|&position| is_recursive(&rule.body[position])).collect();
         if !recursive.is_empty() && catalog.of(&rule.head).origin == Origin::Schema {
             refuse(&rule.span, "a rule that adds to base facts cannot be recursive");
         }
@@ -140,7 +143,7 @@ impl<'a> Variant<'a> {
                 let fold = match function {
                     Aggregation::Count => "count",
                     Aggregation::Min => "min",
-                    
+
                     Aggregation::Sum | Aggregation::Max => refuse(span, "compiled rules have only count and min"),
                 };
                 let (name, test) = self.bind(result);
@@ -152,7 +155,11 @@ impl<'a> Variant<'a> {
     }
 
     /// Nested Rust blocks for a subquery, whose variables and tiers stay inside it.
-    fn inline(&mut self, steps: impl FnOnce(&mut Self) -> Vec<Step>, innermost: impl FnOnce(&mut Self) -> String) -> String {
+    fn inline(
+        &mut self,
+        steps: impl FnOnce(&mut Self) -> Vec<Step>,
+        innermost: impl FnOnce(&mut Self) -> String,
+    ) -> String {
         let outside = (self.bound.clone(), self.tiers.clone());
         let steps = steps(self);
         let innermost = innermost(self);
@@ -199,7 +206,8 @@ impl<'a> Variant<'a> {
     fn destructure(&mut self, atom: &Atom, columns: &[usize], key: &[usize]) -> (String, Vec<Step>) {
         let (mut cells, mut tests) = (Vec::new(), Vec::new());
         for column in columns {
-            let (name, test) = if key.contains(column) { ("_".into(), None) } else { self.bind(&atom.arguments[*column]) };
+            let (name, test) =
+                if key.contains(column) { ("_".into(), None) } else { self.bind(&atom.arguments[*column]) };
             cells.push(name);
             tests.extend(test);
         }
@@ -233,7 +241,9 @@ impl<'a> Variant<'a> {
             TermKind::Variable(name) if self.bound.contains(name) => format!("v_{}", name.to_lowercase()),
             TermKind::Integer(number) => format!("{number}u32"),
             TermKind::Text(text) => format!("(TEXT + {})", self.catalog.constant(text)),
-            TermKind::Arithmetic(left, Operator::Add, right) => format!("({} + {})", self.value(left), self.value(right)),
+            TermKind::Arithmetic(left, Operator::Add, right) => {
+                format!("({} + {})", self.value(left), self.value(right))
+            }
             TermKind::Variable(_) | TermKind::Wildcard => refuse(&term.span, "this is not bound by an earlier atom"),
             _ => refuse(&term.span, "compiled rules have no sets, and no arithmetic but +"),
         }

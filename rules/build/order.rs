@@ -32,9 +32,11 @@ pub fn join_order(catalog: &Catalog, rule: &Rule, start: usize) -> Vec<usize> {
 fn is_ready(catalog: &Catalog, rule: &Rule, position: usize, bound: &Variables) -> bool {
     let literal = &rule.body[position];
     match literal {
-        Literal::Atom(atom) if catalog.of(atom).origin == Origin::Builtin => {
-            atom.arguments[..catalog.of(atom).inputs()].iter().flat_map(term_variables).all(|name| bound.contains(&name))
-        }
+        Literal::Atom(atom) if catalog.of(atom).origin == Origin::Builtin => atom.arguments
+            [..catalog.of(atom).inputs()]
+            .iter()
+            .flat_map(term_variables)
+            .all(|name| bound.contains(&name)),
         Literal::Atom(atom) => is_keyed_by_node(catalog, atom, bound),
         _ => {
             let earlier: Variables = rule.body[..position].iter().flat_map(binds).collect();

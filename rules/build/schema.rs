@@ -5,7 +5,8 @@ use std::fmt::Write;
 use crate::catalog::{Catalog, Origin, Relation};
 
 pub fn describe(catalog: &Catalog) -> String {
-    let (mut ids, mut relations, mut constructors, mut builtins) = (String::new(), String::new(), String::new(), String::new());
+    let (mut ids, mut relations, mut constructors, mut builtins) =
+        (String::new(), String::new(), String::new(), String::new());
     for (id, relation) in catalog.relations.iter().enumerate() {
         let (name, arity, tiered) = (relation.name(), relation.arity(), relation.tiered);
         let first_type = relation.declaration.columns[0].type_name.as_str();
@@ -16,7 +17,8 @@ pub fn describe(catalog: &Catalog) -> String {
             Origin::Builtin => format!("Builtin {{ inputs: {} }}", relation.inputs()),
             Origin::Derived => "Derived".into(),
         };
-        let indexes: Vec<usize> = (0..catalog.indexes.len()).filter(|&index| catalog.indexes[index].relation == id).collect();
+        let indexes: Vec<usize> =
+            (0..catalog.indexes.len()).filter(|&index| catalog.indexes[index].relation == id).collect();
         writeln!(ids, "pub const {}: usize = {id};", name.to_uppercase()).unwrap();
         writeln!(
             relations,
@@ -36,7 +38,12 @@ pub fn describe(catalog: &Catalog) -> String {
     }
     let mut indexes = String::new();
     for index in &catalog.indexes {
-        writeln!(indexes, "IndexKey {{ relation: {}, columns: &{:?}, shared: {} }},", index.relation, index.columns, index.shared).unwrap();
+        writeln!(
+            indexes,
+            "IndexKey {{ relation: {}, columns: &{:?}, shared: {} }},",
+            index.relation, index.columns, index.shared
+        )
+        .unwrap();
     }
     format!(
         "/// Each relation's position in [`RELATIONS`].\npub mod id {{\n{ids}}}\n\

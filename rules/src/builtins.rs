@@ -42,7 +42,10 @@ fn prepend(database: &Database<'_>, inner: impl Iterator<Item = [u32; 3]>, mut o
         list.extend(frames_in(database, outer).take(room));
         outer = NO_FRAMES;
     }
-    Some([list.iter().rev().fold(outer, |rest, &[binder, generic, _]| database.intern(Term::Frame { binder, generic, rest }))])
+    Some([list
+        .iter()
+        .rev()
+        .fold(outer, |rest, &[binder, generic, _]| database.intern(Term::Frame { binder, generic, rest }))])
 }
 
 pub(crate) fn push_frame(database: &Database<'_>, [binder, generic, outer]: [u32; 3]) -> Option<[u32; 1]> {

@@ -42,7 +42,10 @@ impl<'a> Database<'a> {
     }
 
     fn run(linked: Option<&'a Layer<'a>>, facts: Facts) -> Database<'a> {
-        let indexes = INDEXES.iter().map(|key| Index::over(&facts.tables[key.relation], RELATIONS[key.relation].width(), key.columns)).collect();
+        let indexes = INDEXES
+            .iter()
+            .map(|key| Index::over(&facts.tables[key.relation], RELATIONS[key.relation].width(), key.columns))
+            .collect();
         let tables = facts.tables.into_iter().map(Cow::Owned).collect();
         let own = RefCell::new(Layer { tables, indexes, terms: Terms::default() });
         let database = Database { linked, own, terms: RefCell::default() };
@@ -66,7 +69,8 @@ impl<'a> Database<'a> {
 
     /// The rows in both layers with this first cell. The build script must list the relation as read by Rust.
     pub fn rows_of<const WIDTH: usize>(&self, relation: usize, first: u32) -> impl Iterator<Item = [u32; WIDTH]> {
-        let index = RELATIONS[relation].indexes.iter().find(|&&index| INDEXES[index].columns == [0] && INDEXES[index].shared);
+        let index =
+            RELATIONS[relation].indexes.iter().find(|&&index| INDEXES[index].columns == [0] && INDEXES[index].shared);
         self.find(relation, *index.expect("the relation has a shared index on its first column"), [0], [first], true)
     }
 

@@ -13,7 +13,7 @@ mod terms;
 
 pub use database::{Database, Layer};
 pub use schema::{CONSTANTS, Facts, INDEXES, IndexKey, Origin, RELATIONS, Relation, call_builtin, id};
-pub use terms::Term;
+pub use terms::{Term, Terms};
 
 /// Every `.dl` file, by its path under `rules/`.
 pub static TEXTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/texts.rs"));

@@ -13,7 +13,8 @@ const MAX_ANCESTORS: usize = 128;
 
 /// Each ancestor with its rank.
 pub(crate) fn linearised(database: &Database<'_>, [class]: [u32; 1]) -> Vec<[u32; 2]> {
-    let ranked = |order: Vec<u32>| order.into_iter().zip(0..).skip(1).map(|(ancestor, rank)| [ancestor, rank]).collect();
+    let ranked =
+        |order: Vec<u32>| order.into_iter().zip(0..).skip(1).map(|(ancestor, rank)| [ancestor, rank]).collect();
     match database.rows_of(id::MEMBER_ORDER, class).next() {
         Some([_, C3]) => ranked(c3(database, class, &mut FxHashMap::default())),
         Some([_, DEPTH]) => by_depth(database, class),

@@ -11,7 +11,9 @@ pub enum Origin {
     Positional,
     /// A table of the store. Never a link fact.
     Stored,
-    Builtin { inputs: usize },
+    Builtin {
+        inputs: usize,
+    },
     Derived,
 }
 

@@ -8,12 +8,30 @@ use crate::table::{Index, hash};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Term {
-    Type { head: u32, side: u32, frames: u32 },
-    Frame { binder: u32, generic: u32, rest: u32 },
-    Slot { purpose: u32, node: u32, key: u32 },
-    Package { name: u32 },
+    Type {
+        head: u32,
+        side: u32,
+        frames: u32,
+    },
+    Frame {
+        binder: u32,
+        generic: u32,
+        rest: u32,
+    },
+    Slot {
+        purpose: u32,
+        node: u32,
+        key: u32,
+    },
+    Package {
+        name: u32,
+    },
     /// A name below a package, another outside name or a built-in.
-    Outside { parent: u32, key: u32, depth: u32 },
+    Outside {
+        parent: u32,
+        key: u32,
+        depth: u32,
+    },
 }
 
 impl Term {

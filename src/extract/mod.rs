@@ -49,13 +49,16 @@ pub fn extract(language: &'static Language, path: &str, text: &str, is_prelude: 
         let tree = builder.tree;
         let name = builder.text(language.name);
         builder.facts.workspace_file(builder.file, name, tree.line_count(), text.len() as u32);
-        let too_deep = tree.first_too_deep.map(|byte| (byte, format!("code nested more than {MAX_DEPTH} levels deep is not indexed")));
+        let too_deep = tree
+            .first_too_deep
+            .map(|byte| (byte, format!("code nested more than {MAX_DEPTH} levels deep is not indexed")));
         let broken = tree.first_error.map(|byte| (byte, "syntax error; the code around it may be missing".to_owned()));
         for (byte, message) in broken.into_iter().chain(too_deep) {
             let (kind, message) = (builder.text("syntax"), builder.text(&message));
             builder.facts.file_problem(builder.file, kind, tree.line(byte), message);
         }
-        let partition::Partition { link, body, link_nodes, body_nodes } = partition::partition(&builder.facts, builder.node_count);
+        let partition::Partition { link, body, link_nodes, body_nodes } =
+            partition::partition(&builder.facts, builder.node_count);
         FileFacts { texts: builder.texts, link, body, link_nodes, body_nodes, sites: builder.site_count }
     })
 }

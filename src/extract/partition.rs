@@ -26,10 +26,18 @@ pub fn partition(facts: &Facts, node_count: u32) -> Partition {
         }
     }
     // With a bucket for each node and its number as the hash, a chain holds just that node's rows.
-    let mut by_owner = Index { heads: vec![0; (node_count as usize).max(owned.len()).next_power_of_two()].into(), ..Index::default() };
+    let mut by_owner =
+        Index { heads: vec![0; (node_count as usize).max(owned.len()).next_power_of_two()].into(), ..Index::default() };
     by_owner.extend(owned.len(), |row| cell::ordinal(owned[row].1[0]) as u32);
 
-    let mut walk = Walk { numbers: vec![0; node_count as usize], owned, by_owner, reached: Vec::new(), tag: LINK_NODE, out: Facts::default() };
+    let mut walk = Walk {
+        numbers: vec![0; node_count as usize],
+        owned,
+        by_owner,
+        reached: Vec::new(),
+        tag: LINK_NODE,
+        out: Facts::default(),
+    };
     for row in rows_of(id::SYMBOL).chain(rows_of(id::BUILTIN)) {
         walk.renumber(row[0]);
     }

@@ -54,7 +54,8 @@ impl Builder<'_> {
         if self.is_symbol(node) {
             return;
         }
-        let Declaration { name, name_start, kind, range, signature, owner, qualified_name, modifiers, doc } = declaration;
+        let Declaration { name, name_start, kind, range, signature, owner, qualified_name, modifiers, doc } =
+            declaration;
         let owner = owner.and_then(|owner| self.symbol_of.get(&owner).copied());
         let qualified_name = qualified_name.unwrap_or_else(|| match owner {
             Some(owner) => format!("{}.{name}", self.symbols[owner].qualified_name),
@@ -73,7 +74,8 @@ impl Builder<'_> {
             column,
             first_line: self.tree.line(range.start),
             last_line: self.tree.line(range.end.saturating_sub(1).max(range.start)),
-            signature: self.one_line(&signature, if holds_value { MAX_VALUE_SIGNATURE_LENGTH } else { MAX_SIGNATURE_LENGTH }),
+            signature: self
+                .one_line(&signature, if holds_value { MAX_VALUE_SIGNATURE_LENGTH } else { MAX_SIGNATURE_LENGTH }),
             doc: doc.clone().map(|doc| without_markers(self.tree.slice(doc))).unwrap_or_default(),
             range,
             signature_range: signature,
@@ -130,7 +132,8 @@ impl Builder<'_> {
                 self.facts.builtin(node, package, name);
                 continue;
             }
-            let [name, kind, signature, doc] = [&symbol.name, symbol.kind, &symbol.signature, &symbol.doc].map(|text| self.text(text));
+            let [name, kind, signature, doc] =
+                [&symbol.name, symbol.kind, &symbol.signature, &symbol.doc].map(|text| self.text(text));
             self.facts.symbol(node);
             self.facts.declaration(node, self.file, name, kind, qualified_name, symbol.line, symbol.column);
             self.facts.declaration_text(node, symbol.first_line, symbol.last_line, signature, doc);

@@ -21,4 +21,7 @@ pub enum Resolution {
 /// One language family's way of finding modules.
 pub trait ModuleResolver: Sync {
     fn resolve(&self, importer: &str, specifier: &str) -> Resolution;
+
+    /// Gives the rules facts about the layout as a whole: rows of texts, each with its relation's id in `schema.dl`.
+    fn layout(&self, _emit: &mut dyn FnMut(usize, &[&str])) {}
 }

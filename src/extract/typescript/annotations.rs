@@ -49,9 +49,18 @@ impl<'t> Walker<'_, 't> {
     /// `alias` is the declaration that the annotation defines, which owns the members written directly in it.
     fn annotation_of(&mut self, syntax: Syntax<'t>, alias: Option<Node>) -> Value {
         match syntax.kind() {
-            "type_annotation" | "opting_type_annotation" | "omitting_type_annotation" | "adding_type_annotation"
-            | "parenthesized_type" | "readonly_type" | "optional_type" | "constraint" | "default_type" => self.annotation_of(syntax.first()?, alias),
-            "type_identifier" | "nested_type_identifier" | "generic_type" | "member_expression" => self.named_type(syntax, Role::Type),
+            "type_annotation"
+            | "opting_type_annotation"
+            | "omitting_type_annotation"
+            | "adding_type_annotation"
+            | "parenthesized_type"
+            | "readonly_type"
+            | "optional_type"
+            | "constraint"
+            | "default_type" => self.annotation_of(syntax.first()?, alias),
+            "type_identifier" | "nested_type_identifier" | "generic_type" | "member_expression" => {
+                self.named_type(syntax, Role::Type)
+            }
             "predefined_type" if syntax.text() == "number" => self.builtin("Number", &[]),
             "predefined_type" if syntax.text() == "string" => self.builtin("String", &[]),
             "literal_type" if syntax.has("string") => self.builtin("String", &[]),
@@ -63,8 +72,13 @@ impl<'t> Walker<'_, 't> {
             }
             "tuple_type" => self.tuple_type(syntax),
             "union_type" => {
-                let present: Vec<Value> = arms(syntax).filter(|arm| !is_absent(*arm)).map(|arm| self.annotation_of(arm, alias)).collect();
-                if present.iter().all(|arm| Some(arm) == present.first()) { *present.first()? } else { self.out.either(present) }
+                let present: Vec<Value> =
+                    arms(syntax).filter(|arm| !is_absent(*arm)).map(|arm| self.annotation_of(arm, alias)).collect();
+                if present.iter().all(|arm| Some(arm) == present.first()) {
+                    *present.first()?
+                } else {
+                    self.out.either(present)
+                }
             }
             "intersection_type" => {
                 let node = self.out.node();
@@ -103,11 +117,14 @@ impl<'t> Walker<'_, 't> {
             "infer_type" => {
                 let mut parts = syntax.children();
                 self.declare(parts.next()?, Space::Type as u8, Nature::TypeParameter);
-                parts.for_each(|constraint| drop(self.annotation(constraint)));
+                parts.for_each(|constraint| _ = self.annotation(constraint));
                 None
             }
             _ => {
-                syntax.children().filter(|child| child.kind() != "identifier").for_each(|child| drop(self.annotation(child)));
+                syntax
+                    .children()
+                    .filter(|child| child.kind() != "identifier")
+                    .for_each(|child| _ = self.annotation(child));
                 None
             }
         }
@@ -181,7 +198,8 @@ impl<'t> Walker<'_, 't> {
                     let key = self.out.text(key);
                     self.out.facts.omits(shape, key);
                 }
-                let is_literal = keys.kind() == "literal_type" || (keys.kind() == "union_type" && arms(keys).all(|arm| arm.kind() == "literal_type"));
+                let is_literal = keys.kind() == "literal_type"
+                    || (keys.kind() == "union_type" && arms(keys).all(|arm| arm.kind() == "literal_type"));
                 let target = if is_literal { first } else { self.out.inferred(first) };
                 self.out.forwards(shape, Side::Instance, target);
                 Some(shape)
@@ -197,10 +215,12 @@ impl<'t> Walker<'_, 't> {
             let source = keys.filter(|keys| keys.kind() == "index_type_query").and_then(Syntax::first);
             let source_value = walker.optional_annotation(source.or(keys));
             let key = clause.field("name");
-            key.into_iter().for_each(|key| drop(walker.declare(key, Space::Type as u8, Nature::TypeParameter)));
+            key.into_iter().for_each(|key| _ = walker.declare(key, Space::Type as u8, Nature::TypeParameter));
             walker.optional_annotation(clause.field("alias"));
             let item_value = walker.optional_annotation(item);
-            let keeps_types = source.zip(key).zip(item).is_some_and(|((source, key), item)| item.text().contains(&format!("{}[{}]", source.text(), key.text())));
+            let keeps_types = source.zip(key).zip(item).is_some_and(|((source, key), item)| {
+                item.text().contains(&format!("{}[{}]", source.text(), key.text()))
+            });
             if keeps_types {
                 let source_value = walker.out.inferred(source_value);
                 walker.out.forwards(shape, Side::Instance, source_value);

@@ -61,7 +61,10 @@ impl<'t> Walker<'_, 't> {
         let is_template = template.kind() == "template_string" && left.field("operator")?.kind() == "<";
         let (tag, argument) = left.field("left").zip(left.field("right")).filter(|_| is_template)?;
         let (function, _) = self.reference(tag, Role::Call);
-        let is_keyword = matches!(argument.text(), "string" | "number" | "boolean" | "any" | "unknown" | "object" | "never" | "void");
+        let is_keyword = matches!(
+            argument.text(),
+            "string" | "number" | "boolean" | "any" | "unknown" | "object" | "never" | "void"
+        );
         let argument = if is_keyword { None } else { self.named_type(argument, Role::Type) };
         self.expression(template, None);
         let call = self.out.call(function, 1);

@@ -10,7 +10,8 @@ use crate::extract::tree::Syntax;
 
 impl<'t> Walker<'_, 't> {
     pub(super) fn class(&mut self, node: Node, syntax: Syntax<'t>) {
-        let before_export = syntax.parent().fields("decorator").filter(|_| syntax.parent().kind() == "export_statement");
+        let before_export =
+            syntax.parent().fields("decorator").filter(|_| syntax.parent().kind() == "export_statement");
         self.decorators(before_export.chain(syntax.fields("decorator")), Some(node));
         let name = syntax.field("name").map(Syntax::text);
         let is_expression = syntax.kind() == "class";
@@ -31,7 +32,8 @@ impl<'t> Walker<'_, 't> {
                     walker.out.forwards(node, Side::Instance, Some(annotation));
                 }
                 let (parent, parent_class) = walker.class_heritage(node, syntax);
-                let receiver = Receiver { this: walker.out.instance_of(Some(node)), parent, class: Some(node), parent_class };
+                let receiver =
+                    Receiver { this: walker.out.instance_of(Some(node)), parent, class: Some(node), parent_class };
                 syntax.fields("body").for_each(|body| walker.members(node, node, body, receiver));
             });
         });
@@ -42,8 +44,14 @@ impl<'t> Walker<'_, 't> {
         let mut parent = (None, None);
         for clause in syntax.child("class_heritage").into_iter().flat_map(Syntax::children) {
             match clause.kind() {
-                "implements_clause" => clause.children().for_each(|interface| drop(self.supertype(class, interface, "implements"))),
-                "extends_clause" => parent = clause.field("value").map_or(parent, |value| self.superclass(class, value, clause.field("type_arguments"))),
+                "implements_clause" => {
+                    clause.children().for_each(|interface| _ = self.supertype(class, interface, "implements"))
+                }
+                "extends_clause" => {
+                    parent = clause
+                        .field("value")
+                        .map_or(parent, |value| self.superclass(class, value, clause.field("type_arguments")))
+                }
                 _ => parent = self.superclass(class, clause, None),
             }
         }
@@ -83,13 +91,17 @@ impl<'t> Walker<'_, 't> {
         self.scoped(|walker| {
             walker.with_type_parameters(node, syntax, |walker| {
                 walker.out.nominal(node);
-                for (position, parent) in (0..).zip(syntax.child("extends_type_clause").into_iter().flat_map(Syntax::children)) {
+                for (position, parent) in
+                    (0..).zip(syntax.child("extends_type_clause").into_iter().flat_map(Syntax::children))
+                {
                     if let Some(annotation) = walker.supertype(node, parent, "extends") {
                         walker.out.facts.base(node, position, annotation);
                     }
                 }
                 let this = Some(walker.out.annotation(node, &[]));
-                syntax.fields("body").for_each(|body| walker.members(node, node, body, Receiver { this, ..Receiver::default() }));
+                syntax
+                    .fields("body")
+                    .for_each(|body| walker.members(node, node, body, Receiver { this, ..Receiver::default() }));
             });
         });
     }

@@ -68,9 +68,14 @@ impl<'t> Walker<'_, 't> {
         let declaration = declaration_in(statement);
         match declaration.kind() {
             "import_statement" => self.hoist_import(declaration),
-            "import_alias" => declaration.first().into_iter().for_each(|name| drop(self.declare(name, Space::Any as u8, Nature::Import))),
+            "import_alias" => declaration
+                .first()
+                .into_iter()
+                .for_each(|name| _ = self.declare(name, Space::Any as u8, Nature::Import)),
             "lexical_declaration" => self.hoist_declarators(declaration, nature),
-            "variable_declaration" if declaration.parent().kind() == "ambient_declaration" => self.hoist_declarators(declaration, nature),
+            "variable_declaration" if declaration.parent().kind() == "ambient_declaration" => {
+                self.hoist_declarators(declaration, nature)
+            }
             _ => {
                 let (Some(spaces), Some(name)) = (spaces_of(declaration), declaration.field("name")) else { return };
                 if name.kind() == "string" {
@@ -78,7 +83,8 @@ impl<'t> Walker<'_, 't> {
                 }
                 let name = leftmost(name);
                 // A function's overloads are one declaration.
-                let overloaded = self.names.in_this_scope(name.text()).find(|(_, known)| spaces == VALUE && *known == VALUE);
+                let overloaded =
+                    self.names.in_this_scope(name.text()).find(|(_, known)| spaces == VALUE && *known == VALUE);
                 let binding = overloaded.map_or_else(|| self.declare(name, spaces, nature), |(binding, _)| binding);
                 self.names.by_syntax.insert(name.id(), binding);
                 if overloaded.is_none() {
@@ -167,16 +173,28 @@ impl<'t> Walker<'_, 't> {
     }
 
     /// `syntax` is the declaration itself, or the value of a variable or default export.
-    pub(super) fn symbol(&mut self, node: Node, name: &str, name_start: usize, syntax: Syntax<'t>, statement: Statement<'t>) {
+    pub(super) fn symbol(
+        &mut self,
+        node: Node,
+        name: &str,
+        name_start: usize,
+        syntax: Syntax<'t>,
+        statement: Statement<'t>,
+    ) {
         let Statement { syntax: whole, kind } = statement;
         let is_exported = whole.kind() == "export_statement" || self.container.exports == Exports::All;
-        let modifiers = [("exported", is_exported), ("async", syntax.has("async")), ("abstract", syntax.has("abstract"))];
+        let modifiers =
+            [("exported", is_exported), ("async", syntax.has("async")), ("abstract", syntax.has("abstract"))];
         // Each of several declarators spans only itself.
         let declarator = std::iter::successors(Some(syntax), |inner| (*inner != whole).then(|| inner.parent()))
             .find(|outer| outer.kind() == "variable_declarator")
             .filter(|declarator| declarator.parent().children().nth(1).is_some());
         let own = declarator.unwrap_or(whole);
-        let start = if declarator.is_none() && syntax.has("decorator") { signature_start(syntax) } else { signature_start(own) };
+        let start = if declarator.is_none() && syntax.has("decorator") {
+            signature_start(syntax)
+        } else {
+            signature_start(own)
+        };
         let end = match kind {
             "const" | "variable" | "type" => None,
             _ => body_start(syntax),
@@ -218,7 +236,8 @@ impl<'t> Walker<'_, 't> {
         };
         self.publish(binding, name, inner.unwrap_or(declarator), Statement { kind, ..statement });
         if annotation.is_none() && inner.is_none_or(|inner| matches!(inner.kind(), "null" | "undefined")) {
-            self.names.settle(name.text(), if binding.nature == Nature::Local { Nature::Evolving } else { binding.nature });
+            self.names
+                .settle(name.text(), if binding.nature == Nature::Local { Nature::Evolving } else { binding.nature });
         }
         self.inside(binding.node, |walker| walker.initialise(binding.node, annotation, value));
     }
@@ -244,7 +263,7 @@ impl<'t> Walker<'_, 't> {
                 let scope = self.out.text(GLOBALS).into();
                 self.members_of(Container { scope, owner: None, exports: Exports::All, ..self.container }, body);
             }
-            Some(inner) => drop(self.declaration(inner, statement)),
+            Some(inner) => _ = self.declaration(inner, statement),
             None => {}
         }
         self.container = outer;
@@ -262,7 +281,13 @@ impl<'t> Walker<'_, 't> {
             self.out.facts.augmentation(self.out.file, specifier, node);
         }
         if let Some(body) = syntax.field("body") {
-            let container = Container { scope: node.into(), owner: None, exports: Exports::All, is_ambient: true, has_symbols: true };
+            let container = Container {
+                scope: node.into(),
+                owner: None,
+                exports: Exports::All,
+                is_ambient: true,
+                has_symbols: true,
+            };
             self.members_of(container, body);
         }
     }
@@ -283,7 +308,13 @@ impl<'t> Walker<'_, 't> {
         }
         self.container = outer;
         let exports = if outer.is_ambient { Exports::All } else { Exports::Marked };
-        let container = Container { scope: node.into(), owner: Some(node), exports, has_symbols: self.out.is_symbol(node), ..outer };
+        let container = Container {
+            scope: node.into(),
+            owner: Some(node),
+            exports,
+            has_symbols: self.out.is_symbol(node),
+            ..outer
+        };
         syntax.fields("body").for_each(|body| self.inside(node, |walker| walker.members_of(container, body)));
     }
 

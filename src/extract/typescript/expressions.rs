@@ -14,7 +14,8 @@ const SAMPLED_ITEMS: usize = 8;
 /// The expression may hold a function whose parameters are typed by what is expected of it.
 pub fn takes_context(syntax: Syntax<'_>) -> bool {
     let inner = unwrapped(syntax);
-    is_function(inner) || matches!(inner.kind(), "object" | "array" | "ternary_expression" | "binary_expression" | "jsx_expression")
+    is_function(inner)
+        || matches!(inner.kind(), "object" | "array" | "ternary_expression" | "binary_expression" | "jsx_expression")
 }
 
 impl<'t> Walker<'_, 't> {
@@ -36,7 +37,9 @@ impl<'t> Walker<'_, 't> {
             }
             "number" => self.builtin("Number", &[]),
             "regex" => self.builtin("RegExp", &[]),
-            "parenthesized_expression" | "non_null_expression" | "jsx_expression" | "spread_element" => self.expression(syntax.first()?, expected),
+            "parenthesized_expression" | "non_null_expression" | "jsx_expression" | "spread_element" => {
+                self.expression(syntax.first()?, expected)
+            }
             "sequence_expression" => syntax.children().fold(None, |_, part| self.expression(part, expected)),
             "await_expression" => {
                 let operand = syntax.first()?;
@@ -55,7 +58,10 @@ impl<'t> Walker<'_, 't> {
             "subscript_expression" => {
                 let (object, index) = (self.optional_expression(syntax.field("object"), None), syntax.field("index")?);
                 self.expression(index, None);
-                self.out.element(object, if index.kind() == "number" { index.text() } else { string_literal(index).unwrap_or("[]") })
+                self.out.element(
+                    object,
+                    if index.kind() == "number" { index.text() } else { string_literal(index).unwrap_or("[]") },
+                )
             }
             "binary_expression" => self.binary(syntax, expected),
             "ternary_expression" => self.ternary(syntax, expected),
@@ -96,7 +102,9 @@ impl<'t> Walker<'_, 't> {
         }
         match inner.kind() {
             "class" => self.class(node, inner),
-            "object" => self.object(node, inner, expected, self.container.has_symbols && self.function.receiver.class.is_none()),
+            "object" => {
+                self.object(node, inner, expected, self.container.has_symbols && self.function.receiver.class.is_none())
+            }
             _ => self.function_value(node, inner, expected, Receiver::default()),
         }
     }
@@ -107,11 +115,15 @@ impl<'t> Walker<'_, 't> {
             "identifier" | "shorthand_property_identifier" | "shorthand_property_identifier_pattern" => {
                 let binding = self.lookup(syntax.text(), Space::Value);
                 let has_site = binding.has_sites() && syntax.text() != "arguments";
-                let site = has_site.then(|| self.out.site(syntax.start(), syntax.text(), role, Some(binding.node), Space::Value.name()));
+                let site = has_site.then(|| {
+                    self.out.site(syntax.start(), syntax.text(), role, Some(binding.node), Space::Value.name())
+                });
                 (Some(binding.node), site)
             }
             "member_expression" => {
-                let (Some(object), Some(name)) = (syntax.field("object"), syntax.field("property")) else { return (None, None) };
+                let (Some(object), Some(name)) = (syntax.field("object"), syntax.field("property")) else {
+                    return (None, None);
+                };
                 let receiver = match role {
                     Role::Type => self.import_type(object).or_else(|| self.reference(object, role).0),
                     _ => self.expression(object, None),
@@ -119,9 +131,16 @@ impl<'t> Walker<'_, 't> {
                 let member = self.out.member(receiver, name.text());
                 let site = self.out.site(name.start(), name.text(), role, member, Space::Value.name());
                 self.out.receiver(site, object);
-                (if name.text() == "prototype" { self.out.instance_of(receiver) } else { member }, Some(site))
+                let value = match name.text() {
+                    "prototype" => self.out.instance_of(receiver),
+                    "constructor" => self.out.class_of(receiver),
+                    _ => member,
+                };
+                (value, Some(site))
             }
-            "parenthesized_expression" | "non_null_expression" => return syntax.first().map_or((None, None), |inner| self.reference(inner, role)),
+            "parenthesized_expression" | "non_null_expression" => {
+                return syntax.first().map_or((None, None), |inner| self.reference(inner, role));
+            }
             _ => return (self.expression(syntax, None), None),
         };
         if role == Role::Write {
@@ -154,7 +173,8 @@ impl<'t> Walker<'_, 't> {
         }
         let any = self.out.either(items.iter().copied());
         let array = self.builtin("Array", &[any]);
-        let is_tuple = syntax.parent().kind() == "as_expression" && syntax.parent().has("const") && !syntax.has("spread_element");
+        let is_tuple =
+            syntax.parent().kind() == "as_expression" && syntax.parent().has("const") && !syntax.has("spread_element");
         if is_tuple { Some(self.out.tuple(&items, array)) } else { array }
     }
 

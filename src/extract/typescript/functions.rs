@@ -71,11 +71,13 @@ struct Parameter<'t> {
 }
 
 fn parameters_of(function: Syntax<'_>) -> impl Iterator<Item = Parameter<'_>> {
-    function.fields("parameters").flat_map(Syntax::children).chain(function.field("parameter")).map(|syntax| Parameter {
-        syntax,
-        pattern: syntax.field("pattern").or(syntax.field("left")).unwrap_or(syntax),
-        annotation: syntax.field("type"),
-        default: syntax.field("value").or(syntax.field("right")),
+    function.fields("parameters").flat_map(Syntax::children).chain(function.field("parameter")).map(|syntax| {
+        Parameter {
+            syntax,
+            pattern: syntax.field("pattern").or(syntax.field("left")).unwrap_or(syntax),
+            annotation: syntax.field("type"),
+            default: syntax.field("value").or(syntax.field("right")),
+        }
     })
 }
 
@@ -117,15 +119,23 @@ impl<'t> Walker<'_, 't> {
         let has_overloads = pieces.iter().any(|piece| piece.field("body").is_none());
         let is_visible = |piece: Syntax<'_>| !has_overloads || piece.field("body").is_none();
         let result = |piece: Syntax<'t>| piece.field("return_type").map(Syntax::text);
-        let visible: Vec<_> = pieces.iter().filter(|piece| is_visible(**piece)).map(|&piece| (piece, arity(piece), result(piece))).collect();
+        let visible: Vec<_> = pieces
+            .iter()
+            .filter(|piece| is_visible(**piece))
+            .map(|&piece| (piece, arity(piece), result(piece)))
+            .collect();
         for &piece in pieces {
             let (fewest, most) = arity(piece);
-            let mut rivals = visible.iter().take(64).filter(|(other, _, other_result)| *other != piece && *other_result != result(piece));
-            let overload = match rivals.any(|(_, (other_fewest, other_most), _)| fewest <= *other_most && *other_fewest <= most) {
-                _ if visible.len() == 1 => Overload::Only,
-                true => Overload::Ambiguous,
-                false => Overload::Distinct,
-            };
+            let mut rivals = visible
+                .iter()
+                .take(64)
+                .filter(|(other, _, other_result)| *other != piece && *other_result != result(piece));
+            let overload =
+                match rivals.any(|(_, (other_fewest, other_most), _)| fewest <= *other_most && *other_fewest <= most) {
+                    _ if visible.len() == 1 => Overload::Only,
+                    true => Overload::Ambiguous,
+                    false => Overload::Distinct,
+                };
             self.signature(piece, Plan { owner: plan.owner.filter(|_| is_visible(piece)), overload, ..plan });
         }
     }
@@ -214,10 +224,12 @@ impl<'t> Walker<'_, 't> {
         let declared = annotation.and_then(|annotation| self.result_annotation(signature, function, annotation, plan));
         let Some(body) = function.field("body") else { return declared };
 
-        let gathered = (annotation.is_none() && !function.has("*") && !matches!(plan.owner, Some((_, Side::Static)))).then(|| self.out.node());
+        let gathered = (annotation.is_none() && !function.has("*") && !matches!(plan.owner, Some((_, Side::Static))))
+            .then(|| self.out.node());
         let expected = if annotation.is_some() { declared } else { callback };
         let expected = if is_async { self.out.awaited(expected) } else { expected };
-        self.function.result = Some(Returning { signature, gathered, expected, is_arrow: function.kind() == "arrow_function" });
+        self.function.result =
+            Some(Returning { signature, gathered, expected, is_arrow: function.kind() == "arrow_function" });
         if body.kind() == "statement_block" {
             self.hoist_variables(body);
             self.statements(body);
@@ -234,10 +246,18 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    fn result_annotation(&mut self, signature: Node, function: Syntax<'t>, annotation: Syntax<'t>, plan: Plan) -> Value {
+    fn result_annotation(
+        &mut self,
+        signature: Node,
+        function: Syntax<'t>,
+        annotation: Syntax<'t>,
+        plan: Plan,
+    ) -> Value {
         let inner = if annotation.kind().ends_with("annotation") { annotation.first()? } else { annotation };
         match inner.kind() {
-            "this_type" if function.kind().contains("method") && !function.has("get") => self.out.facts.returns_receiver(signature),
+            "this_type" if function.kind().contains("method") && !function.has("get") => {
+                self.out.facts.returns_receiver(signature)
+            }
             "type_predicate" => {
                 let guarded = self.optional_annotation(inner.field("type"))?;
                 let name = inner.field("name")?.text();
@@ -254,7 +274,9 @@ impl<'t> Walker<'_, 't> {
         let node = self.expression(value, result.and_then(|result| result.expected));
         match result {
             Some(Returning { signature, gathered: Some(_), is_arrow: false, .. })
-                if unwrapped(value).kind() == "this" && self.function.receiver.class.is_some() && self.function.receiver.this != self.function.receiver.class =>
+                if unwrapped(value).kind() == "this"
+                    && self.function.receiver.class.is_some()
+                    && self.function.receiver.this != self.function.receiver.class =>
             {
                 self.out.facts.returns_receiver(signature);
             }
@@ -264,7 +286,12 @@ impl<'t> Walker<'_, 't> {
     }
 
     /// Reads code with the syntax's type parameters bound in the current scope.
-    pub(super) fn with_type_parameters<T>(&mut self, owner: Node, syntax: Syntax<'t>, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_type_parameters<T>(
+        &mut self,
+        owner: Node,
+        syntax: Syntax<'t>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let Some(list) = syntax.field("type_parameters") else { return read(self) };
         self.out.generic_depth += 1;
         let mut parameters = Vec::new();

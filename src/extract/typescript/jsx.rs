@@ -8,7 +8,9 @@ use crate::extract::tree::Syntax;
 impl<'t> Walker<'_, 't> {
     pub(super) fn jsx_tag(&mut self, syntax: Syntax<'t>) -> Value {
         let is_component = |name: &Syntax<'_>| match name.kind() {
-            "identifier" => !name.text().starts_with(|letter: char| letter.is_ascii_lowercase()) && !name.text().contains('-'),
+            "identifier" => {
+                !name.text().starts_with(|letter: char| letter.is_ascii_lowercase()) && !name.text().contains('-')
+            }
             kind => kind == "member_expression",
         };
         let component = syntax.field("name").filter(is_component).and_then(|name| self.reference(name, Role::Call).0);
@@ -20,11 +22,15 @@ impl<'t> Walker<'_, 't> {
             let mut parts = attribute.children();
             match (attribute.kind(), parts.next(), parts.next()) {
                 ("jsx_attribute", Some(name), Some(value)) if value.kind() != "string" => {
-                    let expected = if value.first().is_some_and(takes_context) { self.out.member(properties, name.text()) } else { None };
+                    let expected = if value.first().is_some_and(takes_context) {
+                        self.out.member(properties, name.text())
+                    } else {
+                        None
+                    };
                     self.expression(value, expected);
                 }
                 ("jsx_attribute", ..) => {}
-                _ => drop(self.expression(attribute, None)),
+                _ => _ = self.expression(attribute, None),
             }
         }
         None

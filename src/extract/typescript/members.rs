@@ -52,7 +52,9 @@ impl<'t> Walker<'_, 't> {
                 Side::Instance => receiver,
             };
             match member.kind() {
-                "call_signature" | "construct_signature" => self.overloads(&pieces, Plan::of(shape, self.function.receiver)),
+                "call_signature" | "construct_signature" => {
+                    self.overloads(&pieces, Plan::of(shape, self.function.receiver))
+                }
                 "index_signature" => self.index_signature(shape, member),
                 "class_static_block" => member.fields("body").for_each(|block| self.statement(block)),
                 _ => match name_of(member) {
@@ -65,7 +67,14 @@ impl<'t> Walker<'_, 't> {
         self.function.receiver = outer;
     }
 
-    fn named_member(&mut self, shape: Node, owner: Node, name: Syntax<'t>, pieces: &[Syntax<'t>], decorators: &[Syntax<'t>]) {
+    fn named_member(
+        &mut self,
+        shape: Node,
+        owner: Node,
+        name: Syntax<'t>,
+        pieces: &[Syntax<'t>],
+        decorators: &[Syntax<'t>],
+    ) {
         let (member, receiver) = (main_piece(pieces), self.function.receiver);
         let (node, key, side) = (self.out.node(), self.key(name), side_of(member));
         let (annotation, value) = (member.field("type"), member.field("value"));
@@ -76,7 +85,14 @@ impl<'t> Walker<'_, 't> {
             false if value.map(unwrapped).is_some_and(is_function) => "method",
             false => "property",
         };
-        self.member_symbol_from(node, owner, name_of(member).unwrap_or(name), member, kind, decorators.first().unwrap_or(&pieces[0]).start());
+        self.member_symbol_from(
+            node,
+            owner,
+            name_of(member).unwrap_or(name),
+            member,
+            kind,
+            decorators.first().unwrap_or(&pieces[0]).start(),
+        );
         if kind != "constructor" {
             self.out.declares(shape, key, side, node);
         }
@@ -93,7 +109,9 @@ impl<'t> Walker<'_, 't> {
                 walker.initialise(node, annotation, value);
             }
         });
-        if side == Side::Static && member.field("return_type").is_some_and(|result| result.kind() == "type_predicate_annotation") {
+        if side == Side::Static
+            && member.field("return_type").is_some_and(|result| result.kind() == "type_predicate_annotation")
+        {
             // A guard has to be found by name, before any type is known.
             self.out.facts.declared(node);
             self.out.export(shape, key, node);
@@ -146,12 +164,27 @@ impl<'t> Walker<'_, 't> {
         Some(node)
     }
 
-    pub(super) fn member_symbol(&mut self, node: Node, owner: Node, name: Syntax<'t>, syntax: Syntax<'t>, kind: &'static str) {
+    pub(super) fn member_symbol(
+        &mut self,
+        node: Node,
+        owner: Node,
+        name: Syntax<'t>,
+        syntax: Syntax<'t>,
+        kind: &'static str,
+    ) {
         self.member_symbol_from(node, owner, name, syntax, kind, syntax.start());
     }
 
     /// `start` is that of the first decorator or overload.
-    fn member_symbol_from(&mut self, node: Node, owner: Node, name: Syntax<'t>, syntax: Syntax<'t>, kind: &'static str, start: usize) {
+    fn member_symbol_from(
+        &mut self,
+        node: Node,
+        owner: Node,
+        name: Syntax<'t>,
+        syntax: Syntax<'t>,
+        kind: &'static str,
+        start: usize,
+    ) {
         if !self.out.is_symbol(owner) {
             return;
         }
@@ -162,8 +195,13 @@ impl<'t> Walker<'_, 't> {
             _ if name.kind() == "private_property_identifier" => "private",
             _ => "public",
         };
-        let flags = [("static", side_of(syntax) == Side::Static), ("abstract", syntax.has("abstract")), ("async", function.has("async"))];
-        let modifiers = flags.into_iter().filter_map(|(modifier, holds)| holds.then_some(modifier)).chain([access]).collect();
+        let flags = [
+            ("static", side_of(syntax) == Side::Static),
+            ("abstract", syntax.has("abstract")),
+            ("async", function.has("async")),
+        ];
+        let modifiers =
+            flags.into_iter().filter_map(|(modifier, holds)| holds.then_some(modifier)).chain([access]).collect();
         let declaration = Declaration {
             name: unquoted(name),
             name_start: name.start(),
@@ -196,7 +234,8 @@ impl<'t> Walker<'_, 't> {
                 continue;
             };
             let (member, key, value) = (self.out.node(), self.key(name), entry.field("value"));
-            let is_method = (entry.kind() == "method_definition" && !is_accessor(entry)) || value.map(unwrapped).is_some_and(is_function);
+            let is_method = (entry.kind() == "method_definition" && !is_accessor(entry))
+                || value.map(unwrapped).is_some_and(is_function);
             self.out.declares(node, key, Side::Instance, member);
             if has_symbols {
                 self.member_symbol(member, node, name, entry, if is_method { "method" } else { "property" });

@@ -113,7 +113,8 @@ fn unquoted(syntax: Syntax<'_>) -> &str {
 
 /// The content of a string or of a template with nothing to fill in.
 fn string_literal(syntax: Syntax<'_>) -> Option<&str> {
-    let is_literal = syntax.kind() == "string" || (syntax.kind() == "template_string" && !syntax.has("template_substitution"));
+    let is_literal =
+        syntax.kind() == "string" || (syntax.kind() == "template_string" && !syntax.has("template_substitution"));
     is_literal.then(|| unquoted(syntax))
 }
 

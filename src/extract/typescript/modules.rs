@@ -15,8 +15,13 @@ pub fn is_module(root: Syntax<'_>) -> bool {
 
 /// The scope that a file's declarations go to, and which of them do.
 pub fn top_level_exports(root: Syntax<'_>, out: &mut Builder<'_>, is_ambient: bool) -> (Scope, Exports) {
-    let lists_exports = |statement: Syntax<'_>| statement.kind() == "export_statement" && statement.field("declaration").is_none();
-    let is_commonjs = || ["require(", "exports"].iter().any(|word| root.text().contains(word)) || out.path.ends_with(".mjs") || out.path.ends_with(".mts");
+    let lists_exports =
+        |statement: Syntax<'_>| statement.kind() == "export_statement" && statement.field("declaration").is_none();
+    let is_commonjs = || {
+        ["require(", "exports"].iter().any(|word| root.text().contains(word))
+            || out.path.ends_with(".mjs")
+            || out.path.ends_with(".mts")
+    };
     match (is_module(root), is_ambient) {
         (false, true) => (out.text(GLOBALS).into(), Exports::All),
         (false, false) if !is_commonjs() => (out.file.into(), Exports::Script),
@@ -73,7 +78,9 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn import_sites(&mut self, statement: Syntax<'t>) {
         for specifier in specifiers_of(statement).chain(statement.child("import_require_clause")) {
             let name = specifier.field("name").or(specifier.first()).unwrap_or(specifier);
-            if let Some(binding) = self.names.by_syntax.get(&specifier.id()).filter(|_| specifier.kind() != "namespace_import") {
+            if let Some(binding) =
+                self.names.by_syntax.get(&specifier.id()).filter(|_| specifier.kind() != "namespace_import")
+            {
                 self.import_site(name, binding.node, statement.has("type") || specifier.has("type"));
             }
         }
@@ -103,9 +110,12 @@ impl<'t> Walker<'_, 't> {
         }
 
         let source = statement.field("source");
-        let module = source.map(|source| self.import(source, if is_type_only(statement) { "type" } else { "reexport" }));
+        let module =
+            source.map(|source| self.import(source, if is_type_only(statement) { "type" } else { "reexport" }));
         match (source.zip(module), statement.child("namespace_export")) {
-            (Some((_, module)), Some(namespace)) => self.out.export(scope, namespace.first().map_or("default", unquoted), module),
+            (Some((_, module)), Some(namespace)) => {
+                self.out.export(scope, namespace.first().map_or("default", unquoted), module)
+            }
             (Some((source, _)), None) if statement.has("*") => {
                 let specifier = self.out.text(unquoted(source));
                 self.out.facts.export_all(scope, self.out.file, specifier);
@@ -181,7 +191,10 @@ impl<'t> Walker<'_, 't> {
         while let Some(object) = value.field("object").filter(|_| value.kind() == "member_expression") {
             value = object;
         }
-        let is_plain = |part: Syntax<'_>| part.kind() == "shorthand_property_identifier_pattern" || part.field("value").is_some_and(|local| local.kind() == "identifier");
+        let is_plain = |part: Syntax<'_>| {
+            part.kind() == "shorthand_property_identifier_pattern"
+                || part.field("value").is_some_and(|local| local.kind() == "identifier")
+        };
         loaded_specifier(value).is_some()
             && declarator.field("type").is_none()
             && (name.kind() == "identifier" || (name.kind() == "object_pattern" && name.children().all(is_plain)))

@@ -1,6 +1,5 @@
 //! Conditions. Where one proves more of a value's type, the value gets a fresh node for as long as the proof holds.
 
-
 use super::scope::Space;
 use super::{Walker, unwrapped};
 use crate::extract::builder::Value;
@@ -36,7 +35,9 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn branch(&mut self, syntax: Syntax<'t>) {
         let outcomes = syntax.field("condition").map(|condition| self.condition(condition, None)).unwrap_or_default();
         let (consequence, alternative) = (syntax.field("consequence"), syntax.field("alternative"));
-        self.assuming(&outcomes.when_true, |walker| consequence.or(syntax.field("body")).map(|body| walker.statement(body)));
+        self.assuming(&outcomes.when_true, |walker| {
+            consequence.or(syntax.field("body")).map(|body| walker.statement(body))
+        });
         self.assuming(&outcomes.when_false, |walker| alternative.map(|body| walker.statement(body)));
         if consequence.is_some_and(leaves) {
             self.narrowings.assume(&outcomes.when_false);
@@ -47,8 +48,10 @@ impl<'t> Walker<'_, 't> {
 
     pub(super) fn ternary(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
         let outcomes = self.condition(syntax.field("condition")?, None);
-        let arms = [("consequence", outcomes.when_true), ("alternative", outcomes.when_false)]
-            .map(|(arm, narrowings)| self.assuming(&narrowings, |walker| walker.optional_expression(syntax.field(arm), expected)));
+        let arms =
+            [("consequence", outcomes.when_true), ("alternative", outcomes.when_false)].map(|(arm, narrowings)| {
+                self.assuming(&narrowings, |walker| walker.optional_expression(syntax.field(arm), expected))
+            });
         self.out.either(arms)
     }
 
@@ -111,8 +114,12 @@ impl<'t> Walker<'_, 't> {
         self.last_arguments = [None; 2];
         let mut outcomes = Outcomes { value: self.call(syntax).0, ..Outcomes::default() };
         let tested = self.last_arguments;
-        let Some(function) = syntax.field("function").and_then(|callee| self.name_path(callee, Space::Value)) else { return outcomes };
-        for ((position, argument), original) in (0..).zip(syntax.fields("arguments").flat_map(Syntax::children)).zip(tested) {
+        let Some(function) = syntax.field("function").and_then(|callee| self.name_path(callee, Space::Value)) else {
+            return outcomes;
+        };
+        for ((position, argument), original) in
+            (0..).zip(syntax.fields("arguments").flat_map(Syntax::children)).zip(tested)
+        {
             if let Some(original) = original.filter(|_| matches!(argument.kind(), "identifier" | "member_expression")) {
                 let narrowed = self.out.node_with(|facts, node| facts.tested_by(node, original, function, position));
                 outcomes.when_true.push((original, narrowed));

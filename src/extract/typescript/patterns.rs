@@ -9,15 +9,20 @@ use crate::extract::tree::Syntax;
 /// The names that a pattern binds.
 fn names_in(pattern: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> {
     let is_target = |syntax: Syntax<'_>| !matches!(syntax.field_name(), "key" | "right");
-    let nested = pattern.below(move |syntax| is_target(syntax) && syntax.kind().ends_with("pattern")).filter(move |syntax| is_target(*syntax));
-    std::iter::once(pattern).chain(nested).filter(|syntax| matches!(syntax.kind(), "identifier" | "shorthand_property_identifier_pattern"))
+    let nested = pattern
+        .below(move |syntax| is_target(syntax) && syntax.kind().ends_with("pattern"))
+        .filter(move |syntax| is_target(*syntax));
+    std::iter::once(pattern)
+        .chain(nested)
+        .filter(|syntax| matches!(syntax.kind(), "identifier" | "shorthand_property_identifier_pattern"))
 }
 
 impl<'t> Walker<'_, 't> {
     pub(super) fn hoist_pattern(&mut self, pattern: Syntax<'t>, spaces: u8, nature: Nature) {
         for name in names_in(pattern) {
             // `var` may declare a variable again.
-            let again = self.names.in_this_scope(name.text()).find(|(_, known)| *known == spaces).map(|(binding, _)| binding);
+            let again =
+                self.names.in_this_scope(name.text()).find(|(_, known)| *known == spaces).map(|(binding, _)| binding);
             let binding = again.unwrap_or_else(|| self.declare(name, spaces, nature));
             self.names.by_syntax.insert(name.id(), binding);
             if again.is_none() && nature != Nature::Import {
@@ -45,7 +50,12 @@ impl<'t> Walker<'_, 't> {
         });
     }
 
-    pub(super) fn destructure(&mut self, pattern: Syntax<'t>, value: Value, bind: &mut dyn FnMut(&mut Self, Syntax<'t>, Value)) {
+    pub(super) fn destructure(
+        &mut self,
+        pattern: Syntax<'t>,
+        value: Value,
+        bind: &mut dyn FnMut(&mut Self, Syntax<'t>, Value),
+    ) {
         match pattern.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => bind(self, pattern, value),
             "object_pattern" => {
@@ -69,7 +79,11 @@ impl<'t> Walker<'_, 't> {
                     // A hole has no syntax but its comma.
                     position += self.out.tree.slice(end..part.start()).matches(',').count();
                     end = part.end();
-                    let item = if part.kind() == "rest_pattern" { value } else { self.out.element(value, &position.to_string()) };
+                    let item = if part.kind() == "rest_pattern" {
+                        value
+                    } else {
+                        self.out.element(value, &position.to_string())
+                    };
                     self.destructure(part, item, bind);
                 }
             }
@@ -79,7 +93,7 @@ impl<'t> Walker<'_, 't> {
                 pattern.fields("left").for_each(|left| self.destructure(left, value, bind));
             }
             "rest_pattern" => pattern.children().for_each(|inner| self.destructure(inner, value, bind)),
-            _ => drop(self.reference(pattern, Role::Write)),
+            _ => _ = self.reference(pattern, Role::Write),
         }
     }
 }

@@ -78,7 +78,9 @@ impl<'t> Names<'t> {
 
     /// What the current scope itself binds to the name, with the spaces of each.
     pub fn in_this_scope(&self, name: &str) -> impl Iterator<Item = (Binding, u8)> {
-        self.entries_named(name).take_while(|entry| entry.scope == self.scope).map(|entry| (entry.binding, entry.spaces))
+        self.entries_named(name)
+            .take_while(|entry| entry.scope == self.scope)
+            .map(|entry| (entry.binding, entry.spaces))
     }
 
     pub fn binds(&self, name: &str, space: Space) -> bool {
@@ -114,7 +116,9 @@ impl<'t> Walker<'_, 't> {
             // Only the first twin has not been told yet.
             let untold = twins.iter().copied().filter(|_| twins.len() == 1);
             for (twin, spaces) in untold.chain([(binding, spaces)]) {
-                for space in [Space::Value, Space::Type, Space::Namespace].into_iter().filter(|&space| spaces & space as u8 == 0) {
+                for space in
+                    [Space::Value, Space::Type, Space::Namespace].into_iter().filter(|&space| spaces & space as u8 == 0)
+                {
                     let space = self.out.text(space.name());
                     self.out.facts.excluded_from(twin.node, space);
                 }
@@ -141,7 +145,8 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn bindings(&self, name: &str, space: Space) -> SmallVec<[Binding; 2]> {
         let mut entries = self.names.entries_named(name).filter(|entry| entry.spaces & space as u8 != 0).peekable();
         let scope = entries.peek().map(|entry| entry.scope);
-        let mut found: SmallVec<[Binding; 2]> = entries.take_while(|entry| Some(entry.scope) == scope).map(|entry| entry.binding).collect();
+        let mut found: SmallVec<[Binding; 2]> =
+            entries.take_while(|entry| Some(entry.scope) == scope).map(|entry| entry.binding).collect();
         // An import that shares a declaration's name can only fill the spaces that the declaration leaves.
         if space != Space::Any && found.len() > 1 && found.iter().any(|binding| binding.nature != Nature::Import) {
             found.retain(|binding| binding.nature != Nature::Import);
@@ -157,7 +162,8 @@ impl<'t> Walker<'_, 't> {
             merged => {
                 let nodes: SmallVec<[Node; 2]> = merged.iter().map(|binding| binding.node).collect();
                 let node = *self.names.merged.entry(nodes).or_insert_with_key(|nodes| {
-                    self.out.node_with(|facts, node| nodes.iter().for_each(|&declaration| facts.alias(node, declaration)))
+                    self.out
+                        .node_with(|facts, node| nodes.iter().for_each(|&declaration| facts.alias(node, declaration)))
                 });
                 Binding { node, nature: merged[0].nature }
             }

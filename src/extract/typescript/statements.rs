@@ -36,8 +36,14 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn statement(&mut self, syntax: Syntax<'t>) {
         match syntax.kind() {
             "statement_block" | "switch_body" => self.local_scope(|walker| walker.statements(syntax)),
-            "expression_statement" | "else_clause" | "finally_clause" | "try_statement" | "switch_statement"
-            | "labeled_statement" | "do_statement" | "throw_statement" => syntax.children().for_each(|child| self.statement(child)),
+            "expression_statement"
+            | "else_clause"
+            | "finally_clause"
+            | "try_statement"
+            | "switch_statement"
+            | "labeled_statement"
+            | "do_statement"
+            | "throw_statement" => syntax.children().for_each(|child| self.statement(child)),
             "return_statement" => self.returned(syntax.first()),
             "if_statement" | "while_statement" => self.branch(syntax),
             "for_statement" => self.local_scope(|walker| walker.statements(syntax)),
@@ -69,7 +75,7 @@ impl<'t> Walker<'_, 't> {
         match (syntax.field("left"), syntax.field("kind").map(Syntax::kind)) {
             (Some(left), Some("var")) => self.variable_pattern(left, item, None),
             (Some(left), Some(_)) => self.parameter_pattern(left, item),
-            (Some(left), None) => drop(self.reference(left, Role::Write)),
+            (Some(left), None) => _ = self.reference(left, Role::Write),
             (None, _) => {}
         }
         syntax.fields("body").for_each(|body| self.statement(body));

@@ -1,0 +1,83 @@
+//! Runs the rules over one file's body facts, and keeps the rows that the store holds.
+
+use ark_rules::cell::{self, TEXT};
+use ark_rules::{Database, Facts, Layer, RELATIONS, Term, id};
+use rustc_hash::FxHashMap;
+
+use super::record::{Placement, Record};
+use super::snapshot::STORED_RELATIONS;
+use crate::texts::{Stacked, Texts};
+
+/// One file's rows of the stored relations.
+#[derive(Default)]
+pub struct Resolved {
+    /// Indexed by relation; empty for a file left to the base.
+    pub tables: Vec<Vec<u32>>,
+    pub fact_count: u32,
+    /// The names in the rows of `outside_reference`, which hold a number from this table until [`Resolved::adopt_names`].
+    outside_names: Texts<'static>,
+}
+
+pub fn resolve(linked: &Layer<'_>, record: &[u8], placement: &Placement, texts: &Stacked<'_>) -> Resolved {
+    let mut facts = Facts::default();
+    let fact_count = Record::read(record).body.append_to(&mut facts, placement) as u32;
+    let mut database = Database::resolve(linked, facts);
+
+    let mut outside_names = Texts::default();
+    let mut spelled = FxHashMap::default();
+    let mut outside = Vec::new();
+    for &[site, thing, tier] in database.take(id::OUTSIDE_SITE).as_chunks().0 {
+        let (package, name) = *spelled.entry(thing).or_insert_with(|| {
+            let (package, name) = outside_name(&database, thing, texts);
+            (package, outside_names.intern(&name))
+        });
+        outside.extend([site, package, name, tier]);
+    }
+
+    let mut tables = vec![Vec::new(); RELATIONS.len()];
+    for &relation in STORED_RELATIONS.iter() {
+        let rows =
+            if relation == id::OUTSIDE_REFERENCE { std::mem::take(&mut outside) } else { database.take(relation) };
+        tables[relation] = best_rows(rows, relation);
+    }
+    Resolved { tables, fact_count, outside_names }
+}
+
+impl Resolved {
+    pub fn adopt_names(&mut self, texts: &mut Stacked<'_>) {
+        let cells: Vec<u32> = self.outside_names.iter().map(|name| TEXT | texts.intern(name)).collect();
+        for [_, _, name, _] in
+            self.tables.get_mut(id::OUTSIDE_REFERENCE).into_iter().flat_map(|table| table.as_chunks_mut().0)
+        {
+            *name = cells[*name as usize];
+        }
+    }
+}
+
+/// The package of an outside name or a built-in, and its dotted name there.
+pub fn outside_name(database: &Database<'_>, thing: u32, texts: &Stacked<'_>) -> (u32, String) {
+    match database.term(thing) {
+        Some(Term::Package { name }) => (name, String::new()),
+        Some(Term::Outside { parent, key, .. }) => {
+            let (package, path) = outside_name(database, parent, texts);
+            let key = texts.get(cell::ordinal(key) as u32);
+            (package, if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") })
+        }
+        _ => {
+            let [_, package, name] = database.rows_of(id::BUILTIN, thing).next().unwrap_or([TEXT; 3]);
+            (package, texts.get(cell::ordinal(name) as u32).to_owned())
+        }
+    }
+}
+
+/// The rows in order, each once, at its best tier.
+fn best_rows(cells: Vec<u32>, relation: usize) -> Vec<u32> {
+    let (width, arity) = (RELATIONS[relation].width(), RELATIONS[relation].arity);
+    if cells.chunks_exact(width).is_sorted_by(|row, next| row[..arity] < next[..arity]) {
+        return cells;
+    }
+    let mut rows: Vec<&[u32]> = cells.chunks_exact(width).collect();
+    rows.sort_unstable();
+    rows.dedup_by_key(|row| &row[..arity]);
+    rows.concat()
+}
