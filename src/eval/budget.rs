@@ -83,10 +83,6 @@ impl<'a> Budget<'a> {
         self.ticks = self.ticks.next_multiple_of(TICKS_BETWEEN_CLOCK_READS);
     }
 
-    pub fn ticks(&self) -> u64 {
-        self.ticks
-    }
-
     /// Called for each small piece of work.
     #[inline]
     pub fn tick(&mut self) -> Flow {

@@ -1,5 +1,7 @@
 //! Estimates what a call to a relation costs, given which of its columns are bound.
 
+use std::rc::Rc;
+
 use ark_grammar::Builtin;
 
 use super::RelationId;
@@ -7,6 +9,7 @@ use super::budget::Halt;
 use super::catalog::{Definition, Number};
 use super::engine::Engine;
 use super::graph::{FROM, TO};
+use super::plan::{Action, Plan, Read};
 use super::rows::{Mask, columns, first_columns};
 
 /// In rows visited.
@@ -23,9 +26,10 @@ pub struct Estimate {
 /// The share of rows taken to pass a test of a column against one value.
 pub const EQUALITY: f64 = 0.2;
 /// How many times over a recursive relation is taken to apply its rules.
-const ROUNDS: f64 = 10.0;
+const ROUNDS: f64 = 4.0;
 /// The nodes that a search from one node is taken to reach.
 const REACHED: f64 = 100.0;
+const ROWS_BEFORE_CORRECTING: u64 = 100;
 
 impl Estimate {
     pub fn each(cost: f64, rows: f64) -> Estimate {
@@ -74,6 +78,24 @@ impl Engine<'_> {
         }
         self.estimates.insert((relation, mask), estimate);
         Ok(estimate)
+    }
+
+    /// Raises each estimate that the plans have found far too low, and says whether there was one. An estimate is an
+    /// average over keys, but the keys that a join meets are mostly the common ones.
+    pub fn correct_estimates(&mut self, plans: &[Rc<Plan>]) -> bool {
+        let mut has_corrected = false;
+        for step in plans.iter().flat_map(|plan| &plan.steps) {
+            if let Action::Read(Read { tally, .. }) = &step.action
+                && tally.rows.get() > ROWS_BEFORE_CORRECTING
+                && let rows = tally.rows.get() as f64 / tally.calls.get() as f64
+                && rows > 4.0 * tally.expected.max(1.0)
+                && let Some(Some(estimate)) = self.estimates.get_mut(&tally.call)
+            {
+                *estimate = Estimate { cost: estimate.cost.max(rows), rows: estimate.rows.max(rows), ..*estimate };
+                has_corrected = true;
+            }
+        }
+        has_corrected
     }
 
     /// Whether a bound call of this cost is so little cheaper than deriving everything that a few such calls had

@@ -241,7 +241,10 @@ impl<'a> Engine<'a> {
             }
             return self.reach_fixpoint(demand);
         }
-        if derivations >= KEYS_BEFORE_WHOLE && derivations.is_power_of_two() && self.is_better_whole(demand.index())? {
+        if derivations == KEYS_BEFORE_WHOLE
+            && let Some(estimate) = self.estimate(relation, mask)?
+            && self.binding_saves_little(relation, estimate.cost)?
+        {
             let whole = self.index(relation, 0);
             let whole = self.locate(whole, &[])?;
             return self.complete(whole);
@@ -259,14 +262,7 @@ impl<'a> Engine<'a> {
                     },
                 )
             }
-            Definition::Rules(_) => {
-                let before = self.budget.ticks();
-                self.derive(demand, demand, Tier::Exact)?;
-                if derivations >= KEYS_BEFORE_WHOLE {
-                    self.indexes[demand.index()].work += self.budget.ticks() - before;
-                }
-                Ok(())
-            }
+            Definition::Rules(_) => self.derive(demand, demand, Tier::Exact),
             Definition::Aggregate { function, cap, .. } => self.derive_aggregate(demand, function, cap),
             Definition::Graph { operator, reads } => self.derive_graph(demand, operator, &reads),
         }
@@ -285,13 +281,6 @@ impl<'a> Engine<'a> {
         }
         let searches = |demand: Demand| self.indexes[demand.index()].derivations;
         self.complete(if searches(forwards) <= searches(backwards) { forwards } else { backwards })
-    }
-
-    /// Goes by what calls have really cost as well as by the estimate, which skewed data can put far out.
-    fn is_better_whole(&mut self, index: IndexId) -> Result<bool, Halt> {
-        let Index { relation, mask, derivations, work, .. } = self.indexes[index];
-        let estimated = self.estimate(relation, mask)?.map_or(0.0, |estimate| estimate.cost);
-        self.binding_saves_little(relation, estimated.max(work as f64 / derivations as f64))
     }
 
     fn derive(&mut self, demand: Demand, caller: Demand, tier: Tier) -> Flow {

@@ -95,7 +95,11 @@ impl Engine<'_> {
         if read.is_recursive {
             return self.call_recursively(frame, step, read, &key, tier);
         }
-        self.read(read.reader, &key, &mut |engine, row, row_tier| engine.resume(frame, step, row, tier.max(row_tier)))
+        read.tally.calls.update(|calls| calls + 1);
+        self.read(read.reader, &key, &mut |engine, row, row_tier| {
+            read.tally.rows.update(|rows| rows + 1);
+            engine.resume(frame, step, row, tier.max(row_tier))
+        })
     }
 
     /// The tier at which a call that binds nothing holds.

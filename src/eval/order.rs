@@ -133,7 +133,8 @@ impl Order {
             Condition::Compute(Compute { output: Some(output), negated, .. }) if is_free(output) => {
                 (!negated).then_some(1.0)
             }
-            Condition::Compute(Compute { negated, .. }) => Some(if *negated { 0.9 } else { 0.1 }),
+            // A pattern is taken to be selective: working from its matches is the choice that can be put right later.
+            Condition::Compute(Compute { negated, .. }) => Some(if *negated { 0.9 } else { 0.02 }),
         }
     }
 
@@ -245,11 +246,12 @@ fn start(caller: &Caller) -> Order {
 /// The callee's own estimate is still being made, so this goes by how much new work the call asks for.
 fn estimate_recursive_call(caller: &Caller, call: &Call, bindings: &Bindings) -> Estimate {
     let demanded = bindings.columns_that_are(call, &[Binding::Constant, Binding::Bound]);
-    let rows = if bindings.mask(call) == first_columns(call.arguments.len()) { 0.5 } else { 10.0 };
+    let rows = if bindings.mask(call) == first_columns(call.arguments.len()) { 0.5 } else { 2.0 };
     let repeats_caller = caller.relation == Some(call.relation)
         && demanded & caller.mask == caller.mask
         && columns(caller.mask).all(|column| call.arguments[column] == Some(caller.clause.head[column]));
     match (repeats_caller, demanded, caller.mask) {
+        (true, 0, 0) => Estimate::each(100.0, 100.0),
         (true, ..) => Estimate::each(rows, rows),
         (false, 0, 0) => Estimate::each(1e4, 1e4),
         (false, 0, _) => Estimate::each(1e7, 1e7),

@@ -58,6 +58,16 @@ pub struct Read {
     pub is_recursive: bool,
     /// Whether each answer to this recursive call is, unchanged, an answer to the clause.
     pub is_tail: bool,
+    pub tally: Tally,
+}
+
+/// The rows that a step was planned to get from each call, and what it has got.
+pub struct Tally {
+    /// The relation and its bound columns.
+    pub call: (Number, Mask),
+    pub expected: f64,
+    pub calls: Cell<u64>,
+    pub rows: Cell<u64>,
 }
 
 /// A way to get the rows of a relation that have a key in some columns.
@@ -86,10 +96,13 @@ impl Engine<'_> {
         self.plan_for(clause, None, mask)
     }
 
-    /// The plans that derive the rows for one key of an index.
+    /// The plans that derive the rows for one key of an index. They are made again if the data proves them wrong.
     pub fn plans(&mut self, index: IndexId) -> Result<Rc<[Rc<Plan>]>, Halt> {
-        if let Some(plans) = &self.indexes[index].plans {
-            return Ok(plans.clone());
+        self.indexes[index].runs += 1;
+        if let Some(plans) = self.indexes[index].plans.clone()
+            && !(self.indexes[index].runs.is_power_of_two() && self.options.demand && self.correct_estimates(&plans))
+        {
+            return Ok(plans);
         }
         let (relation, mask) = (self.indexes[index].relation, self.indexes[index].mask);
         let plans: Rc<[Rc<Plan>]> = match self.catalog.relations[relation].definition.clone() {
@@ -165,8 +178,10 @@ impl Engine<'_> {
             .filter_map(|column| Some((column, call.arguments[column].filter(|&slot| mentions[slot] > 1)?)))
             .map(|(column, slot)| (column, target(&mut after, slot)))
             .collect();
+        let expected = self.estimates.get(&(call.relation, mask)).copied().flatten().unwrap_or_default().rows;
+        let tally = Tally { call: (call.relation, mask), expected, calls: Cell::new(0), rows: Cell::new(0) };
         let key = columns(mask).filter_map(|column| call.arguments[column]).collect();
-        Ok(Read { reader, key, outputs, absence: call.absence, is_recursive, is_tail: false })
+        Ok(Read { reader, key, outputs, absence: call.absence, is_recursive, is_tail: false, tally })
     }
 
     /// How to read a relation that is complete for each key. `repeats` says whether there may be many calls.

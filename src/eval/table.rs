@@ -35,10 +35,10 @@ pub struct Index {
     /// For each row, the one before it with the same key. Rows join at the front, so a reader's list never changes.
     pub earlier_row: Vec<u32>,
     pub plans: Option<Rc<[Rc<Plan>]>>,
+    /// How often the plans have been run.
+    pub runs: usize,
     /// How many keys have been derived.
     pub derivations: usize,
-    /// The ticks that deriving them took, leaving out the first few, which also pay for what later ones reuse.
-    pub work: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl Engine<'_> {
                 earlier_row,
                 plans: None,
                 derivations: 0,
-                work: 0,
+                runs: 0,
             });
             self.indexes.len() - 1
         })

@@ -150,6 +150,15 @@ fn a_set_far_above_its_estimate_is_not_crossed_with_another() {
 }
 
 #[test]
+fn a_rule_is_planned_again_when_a_common_key_defeats_it() {
+    let mut source = chain();
+    source.add("colour", 2, (0..=LINKS).map(|node| (integers(&[node, node % 2]), Tier::Exact)).collect());
+    let text = "after(X, C, Y) :- colour(Y, C), next(X, Y). ?- node(X), X < 500, colour(X, C), not after(X, C, _).";
+    assert_eq!(run_with(&source, Options::default(), text).unwrap().len(), 500);
+    assert!(source.visited.load(Ordering::Relaxed) < 10 * LINKS as usize);
+}
+
+#[test]
 fn a_built_in_waits_for_its_inputs() {
     let mut source = chain();
     source.tables[0].required = 0b01;
