@@ -2,6 +2,8 @@
 
 mod completions;
 pub mod output;
+mod progress;
+mod query;
 mod rules;
 
 use std::path::PathBuf;
@@ -9,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::index::{Index, IndexOptions};
 use crate::workspace::Workspace;
 
 /// Ask questions about a repository: who calls this, what depends on that, which tests to run.
@@ -27,6 +30,7 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Query(query::Arguments),
     Rules(rules::Arguments),
     Completions(completions::Arguments),
 }
@@ -34,6 +38,7 @@ enum Command {
 /// Runs the command that the process was given. Exits 0 for an answer, 1 for a finding and 2 for an error.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Query(arguments) => query::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
@@ -54,6 +59,10 @@ pub struct WorkspaceArguments {
     /// Also read installed dependencies, such as node_modules
     #[arg(long)]
     include_dependencies: bool,
+
+    /// Index afresh, and neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
 }
 
 impl WorkspaceArguments {
@@ -63,5 +72,12 @@ impl WorkspaceArguments {
             None => Workspace::discover(".".as_ref())?,
         };
         Ok(workspace.with_dependencies(self.include_dependencies))
+    }
+
+    /// The workspace's facts as they are now.
+    pub fn index(&self, workspace: &Workspace) -> Index {
+        let mut options = IndexOptions { progress: progress::on_terminal(), ..IndexOptions::default() };
+        options.cache.take_if(|_| self.no_cache);
+        Index::open(workspace, &options)
     }
 }

@@ -87,7 +87,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
 
     let workspace = arguments.workspace.workspace()?;
     let engine = Engine::for_workspace(&workspace)?;
-    let index = arguments.workspace.index(&workspace)?;
+    let index = arguments.workspace.index(&workspace);
     if arguments.explain {
         let explanation = engine.explain(&index, &request)?;
         output::print(|out| out.write_all(escape::lines(&explanation).as_bytes()))?;
