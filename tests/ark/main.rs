@@ -1,5 +1,11 @@
 //! The integration tests, in one binary so that they link once.
 
 mod cli;
+mod datalog;
 mod docs;
+mod engine;
+mod expressions;
+mod formats;
+mod library;
+mod mistakes;
 pub mod support;
