@@ -8,7 +8,10 @@ fn a_set_stands_for_any_member() {
     assert_eq!(shop.rows("?- calls(Caller, {audit})."), ["CheckoutService.checkout exact"]);
     assert_eq!(shop.rows("?- calls(Caller, {external fetch})."), ["CardGateway.post exact"]);
     assert_eq!(shop.rows("big({class Money}). ?- big(X), X = {class *}."), ["Money exact"]);
-    assert_eq!(shop.rows("?- F in {Order.total}, N = count(C : calls(C, F), C in {src/app})."), ["Order.total 2 inferred"]);
+    assert_eq!(
+        shop.rows("?- F in {Order.total}, N = count(C : calls(C, F), C in {src/app})."),
+        ["Order.total 2 inferred"]
+    );
 }
 
 #[test]

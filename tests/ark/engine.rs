@@ -12,7 +12,7 @@ use crate::support::{assert_contains, repository};
 
 fn shop() -> Index {
     let workspace = Workspace::at(&repository().join("vocab-examples/shop")).unwrap();
-    Index::open(&workspace, &IndexOptions { cache: None, ..IndexOptions::default() }).unwrap()
+    Index::open(&workspace, &IndexOptions { cache: None, ..IndexOptions::default() })
 }
 
 fn request(text: &str) -> Request {
@@ -72,7 +72,9 @@ fn a_provider_supplies_a_library_relation() {
     let (mut engine, index) = (Engine::default(), shop());
     engine.add_provider(
         "test_files",
-        Box::new(|_, folders| Ok(folders.iter().map(|it| (Cell::text(&format!("{it}/audit.ts")), Tier::Exact)).collect())),
+        Box::new(|_, folders| {
+            Ok(folders.iter().map(|it| (Cell::text(&format!("{it}/audit.ts")), Tier::Exact)).collect())
+        }),
     );
     assert_eq!(first_cells(&engine, &index, &request(r#"symbols(test_files("src/app"))"#)), ["audit"]);
     assert_eq!(first_cells(&engine, &index, &request("?- test_files(File).")).len(), 0);

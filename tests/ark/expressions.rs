@@ -8,7 +8,8 @@ const NONE: [&str; 0] = [];
 fn names_match_trailing_segments_with_any_separator() {
     let shop = Project::shop();
     assert_eq!(shop.names("save"), ["MemoryOrderRepository.save", "OrderRepository.save", "SqlOrderRepository.save"]);
-    for spelling in ["OrderRepository.save", "OrderRepository::save", r"OrderRepository\save", "OrderRepository->save"] {
+    for spelling in ["OrderRepository.save", "OrderRepository::save", r"OrderRepository\save", "OrderRepository->save"]
+    {
         assert_eq!(shop.names(spelling), ["OrderRepository.save"]);
     }
     assert_eq!(shop.rows("audit"), ["src/app/audit.ts 1 17 function audit exact"]);

@@ -18,7 +18,10 @@ fn chain() -> Project {
 fn tables() {
     let project = chain();
     assert_eq!(printed(&project, "callers(a)", "text"), "a.ts:2:10  function b\n");
-    assert_eq!(printed(&project, "a", "tsv"), "file\tline\tcolumn\tkind\tname\ttier\na.ts\t1\t10\tfunction\ta\texact\n");
+    assert_eq!(
+        printed(&project, "a", "tsv"),
+        "file\tline\tcolumn\tkind\tname\ttier\na.ts\t1\t10\tfunction\ta\texact\n"
+    );
     assert_eq!(printed(&project, r#"?- X = "a,\"b", N = -1."#, "csv"), "X,N,tier\n\"a,\"\"b\",-1,exact\n");
     assert_eq!(printed(&project, "function *", "files"), "a.ts\n");
     assert_eq!(printed(&project, "?- calls({b}, {a}).", "text"), "true\n");

@@ -56,7 +56,10 @@ fn absence_is_no_surer_than_what_could_be_missing() {
     let project = Project::from_archive(SHAPES);
     assert_eq!(tiers(&project, "by* - callers(Square.area)", "exact"), NONE);
     assert_eq!(tiers(&project, "by* - *Name", "exact"), ["byShape exact", "bySquare exact"]);
-    assert_eq!(tiers(&project, "(build | byName) - callers(Square.area)", "candidate"), ["byName candidate", "build inferred"]);
+    assert_eq!(
+        tiers(&project, "(build | byName) - callers(Square.area)", "candidate"),
+        ["byName candidate", "build inferred"]
+    );
 }
 
 #[test]
@@ -147,7 +150,10 @@ fn a_path_is_one_shortest_chain() {
     let steps = |query| shop.table(query, &[]).iter().map(|row| row[4].clone()).collect::<Vec<_>>();
     assert_eq!(steps("path(CheckoutPage, audit)"), ["CheckoutService.checkout", "audit"]);
     assert_eq!(steps("path(RefundService, external fetch)"), ["CardGateway.refund", "CardGateway.post", "fetch"]);
-    assert_eq!(steps(r#"path(src/main.tsx, package "zod")"#), ["src/infra/sql-order-repository.ts", "src/infra/config.ts", "zod"]);
+    assert_eq!(
+        steps(r#"path(src/main.tsx, package "zod")"#),
+        ["src/infra/sql-order-repository.ts", "src/infra/config.ts", "zod"]
+    );
     assert_eq!(steps("path(audit, CheckoutPage)"), NONE);
 }
 
