@@ -10,3 +10,5 @@ pub mod render;
 mod texts;
 pub mod threads;
 pub mod workspace;
+pub mod why;
+pub mod summary;

@@ -12,16 +12,16 @@ use std::{env, fs};
 use catalog::Catalog;
 
 const FOLDERS: [&str; 4] = ["link", "resolve", "library", "tools"];
-const DECLARATIONS: [&str; 3] = ["schema.dl", "stored.dl", "builtins.dl"];
+const FILES: [&str; 4] = ["schema.dl", "stored.dl", "builtins.dl", "dead_ends.dl"];
 /// Relations that built-ins and the store look up by their first column.
 const READ_BY_RUST: [&str; 3] = ["parent", "member_order", "builtin"];
 
 fn main() {
-    let mut paths: Vec<String> = DECLARATIONS.map(String::from).into();
+    let mut paths: Vec<String> = FILES.map(String::from).into();
     for folder in FOLDERS {
         paths.extend(rule_files(folder));
     }
-    for watched in DECLARATIONS.iter().chain(&FOLDERS).filter(|path| Path::new(path).exists()) {
+    for watched in FILES.iter().chain(&FOLDERS).filter(|path| Path::new(path).exists()) {
         println!("cargo::rerun-if-changed={watched}");
     }
 

@@ -138,6 +138,12 @@ impl<'t> Builder<'t> {
         site
     }
 
+    /// Lets a proof show a parameter or local variable by its name, which starts at this byte.
+    pub fn name_local(&mut self, node: Node, name: &str, byte: usize) {
+        let (name, (line, column)) = (self.text(name), self.tree.position(byte));
+        self.facts.local_name(self.file, node, name, line, column);
+    }
+
     /// Records that the site is a member of this receiver.
     pub fn receiver(&mut self, site: Site, receiver: Syntax<'_>) {
         let written = receiver.text();

@@ -47,10 +47,16 @@ pub fn partition(facts: &Facts, node_count: u32) -> Partition {
     let (link, link_nodes) = walk.finish();
 
     walk.tag = BODY_NODE;
-    for relation in (0..RELATIONS.len()).filter(|relation| !is_owned(relation)) {
+    for relation in (0..RELATIONS.len()).filter(|relation| !is_owned(relation) && *relation != id::LOCAL_NAME) {
         rows_of(relation).for_each(|row| walk.copy(relation, row));
     }
-    let (body, body_nodes) = walk.finish();
+    let (mut body, body_nodes) = walk.finish();
+    for &[file, node, name, line, column] in facts.tables[id::LOCAL_NAME].as_chunks().0 {
+        let node = walk.numbers[cell::ordinal(node)];
+        if node != 0 {
+            body.tables[id::LOCAL_NAME].extend([file, node, name, line, column]);
+        }
+    }
     Partition { link, body, link_nodes, body_nodes }
 }
 

@@ -4,6 +4,7 @@
 //! edited bodies; or a new base, for which unchanged files are linked and resolved again but not parsed.
 
 mod cache;
+mod derivation;
 mod link;
 mod record;
 mod resolve;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use ark_rules::cell;
 use cache::Shelf;
+pub use derivation::{Compound, Derivation, Tables, compiled_rules};
 use snapshot::{STORED_RELATIONS, Snapshot};
 use survey::{FileState, Survey};
 
@@ -90,7 +92,7 @@ impl Index {
             return Index { work: Work::default(), ..before.clone() };
         }
 
-        let before = before.filter(|before| before.snapshots().all(Snapshot::can_be_updated));
+        let before = before.filter(|before| before.can_be_updated());
         let index = threads::run(|| {
             let files = update::examine(workspace, &items, before, options.progress.as_deref());
             match before.filter(|before| update::is_local_change(&files, before)) {
@@ -131,8 +133,8 @@ impl Index {
         matches!(value, Value::Opaque(cell) if cell::tag(cell) == cell::SITE)
     }
 
-    fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {
-        std::iter::once(&*self.base).chain(self.overlay.as_deref())
+    fn can_be_updated(&self) -> bool {
+        self.base.can_be_updated() && self.overlay.as_deref().is_none_or(Snapshot::can_be_updated)
     }
 
     fn states(&self) -> impl ExactSizeIterator<Item = FileState> {

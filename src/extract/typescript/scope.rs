@@ -131,6 +131,9 @@ impl<'t> Walker<'_, 't> {
     /// Binds a new declaration by the syntax of its name.
     pub(super) fn declare(&mut self, name: Syntax<'t>, spaces: u8, nature: Nature) -> Binding {
         let binding = Binding { node: self.out.node(), nature };
+        if nature == Nature::Local {
+            self.out.name_local(binding.node, name.text(), name.start());
+        }
         self.bind(name.text(), spaces, binding);
         self.names.by_syntax.insert(name.id(), binding);
         binding

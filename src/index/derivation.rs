@@ -1,0 +1,176 @@
+//! Every row that the link and resolve rules read and derive. The store keeps only their conclusions, so proofs derive them again.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use ark_grammar::ast::{Program, Tier};
+use ark_rules::table::{Index as RowIndex, hash};
+use ark_rules::{Database, Facts, Layer, Origin, RELATIONS, TEXTS, Term};
+use rustc_hash::FxHashMap;
+
+use super::link::{Gathered, gather};
+use super::record::{Placement, Record};
+use super::resolve::outside_name;
+use super::source::{cell_of, value_of};
+use super::survey::Survey;
+use super::{Index, update};
+use crate::eval::{RelationId, Shape, Source, Value};
+use crate::modules::Manifests;
+use crate::texts::{Stacked, Texts};
+use crate::threads;
+use crate::workspace::Workspace;
+
+/// A workspace, linked.
+pub struct Derivation {
+    texts: Stacked<'static>,
+    link_facts: Facts,
+    linked: Layer<'static>,
+    files: Vec<(String, Vec<u8>, Placement)>,
+}
+
+/// The relations of the compiled rules, with some files resolved, as the evaluator reads them.
+pub struct Tables<'a> {
+    texts: &'a Stacked<'static>,
+    database: Mutex<Database<'a>>,
+    rows: Vec<OnceLock<Vec<u32>>>,
+    /// By relation and bound columns.
+    indexes: Mutex<FxHashMap<(usize, Vec<usize>), Arc<RowIndex<'static>>>>,
+}
+
+/// What a value is, if the rules made it.
+pub enum Compound {
+    Type { head: Value, is_static: bool },
+    Outside { package: String, name: String },
+    Frames,
+    Slot { node: Value },
+}
+
+/// The link and resolve rules, and the declarations that they use: the text that crepe was given.
+pub fn compiled_rules() -> Vec<Program> {
+    let compiled = TEXTS.iter().filter(|(path, _)| !path.starts_with("library/") && !path.starts_with("tools/"));
+    compiled.map(|(path, text)| ark_grammar::parse_program(path, text).expect("the build parsed it")).collect()
+}
+
+impl Derivation {
+    /// Parses only the files that `known` does not have as they are now.
+    pub fn new(workspace: &Workspace, known: Option<&Index>) -> Derivation {
+        let survey = Survey::take(workspace);
+        threads::run(|| {
+            let mut files = update::examine(workspace, &survey.items(), known.filter(|index| index.can_be_updated()), None);
+            let Gathered { texts, facts, placements, .. } = gather(&mut files, &Manifests::new(workspace, &survey.listing.files));
+            let files = files.into_iter().zip(placements).map(|(file, placement)| (file.path.to_owned(), file.record.into_owned(), placement));
+            Derivation { texts: Stacked { below: Texts::default(), above: texts }, linked: Database::link(facts.clone()), link_facts: facts, files: files.collect() }
+        })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|(path, ..)| path.as_str())
+    }
+
+    fn add_bodies(&self, mut facts: Facts, is_wanted: impl Fn(&str) -> bool) -> Facts {
+        for (_, record, placement) in self.files.iter().filter(|(path, ..)| is_wanted(path)) {
+            Record::read(record).body.append_to(&mut facts, placement);
+        }
+        facts
+    }
+
+    /// The linked rows, and those of the wanted files, resolved in one run.
+    pub fn tables(&self, is_wanted: impl Fn(&str) -> bool) -> Tables<'_> {
+        let database = Database::resolve(&self.linked, self.add_bodies(Facts::default(), is_wanted));
+        Tables { texts: &self.texts, database: Mutex::new(database), rows: vec![OnceLock::new(); RELATIONS.len()], indexes: Mutex::default() }
+    }
+
+    /// Base facts and built-ins alone, for another engine to start from. Types and outside names keep their identities.
+    pub fn without_conclusions<'a>(&self, tables: Tables<'a>) -> Tables<'a> {
+        let facts = self.add_bodies(self.link_facts.clone(), |_| true);
+        Tables { rows: facts.tables.into_iter().map(OnceLock::from).collect(), indexes: Mutex::default(), ..tables }
+    }
+}
+
+impl Tables<'_> {
+    fn with_database<T>(&self, read: impl FnOnce(&Database<'_>) -> T) -> T {
+        read(&self.database.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn cells(&self, relation: usize) -> &[u32] {
+        self.rows[relation].get_or_init(|| self.with_database(|database| database.rows(relation)))
+    }
+
+    fn index(&self, relation: usize, columns: Vec<usize>) -> Arc<RowIndex<'static>> {
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        let build = |(_, columns): &(usize, Vec<usize>)| Arc::new(RowIndex::over(self.cells(relation), RELATIONS[relation].width(), columns));
+        Arc::clone(indexes.entry((relation, columns)).or_insert_with_key(build))
+    }
+
+    pub fn compound(&self, value: Value) -> Option<Compound> {
+        let cell = cell_of(value)?;
+        self.with_database(|database| {
+            let text = |cell| self.texts.get(ark_rules::cell::ordinal(cell) as u32);
+            Some(match database.term(cell)? {
+                Term::Type { head, side, .. } => Compound::Type { head: value_of(head), is_static: text(side) == "static" },
+                Term::Frame { .. } => Compound::Frames,
+                Term::Slot { node, .. } => Compound::Slot { node: value_of(node) },
+                Term::Package { .. } | Term::Outside { .. } => {
+                    let (package, name) = outside_name(database, cell, self.texts);
+                    Compound::Outside { package: text(package).to_owned(), name }
+                }
+            })
+        })
+    }
+}
+
+impl Source for Tables<'_> {
+    fn relation(&self, name: &str) -> Option<Shape> {
+        let relation = RELATIONS.iter().position(|relation| relation.name == name)?;
+        Some(Shape { id: RelationId(relation as u32), arity: RELATIONS[relation].arity })
+    }
+
+    fn cost(&self, relation: RelationId, bound: u32) -> Option<f64> {
+        let relation = relation.0 as usize;
+        if let Origin::Builtin { inputs } = RELATIONS[relation].origin {
+            return (bound.trailing_ones() as usize >= inputs).then_some(1.0);
+        }
+        let rows = (self.cells(relation).len() / RELATIONS[relation].width()) as f64;
+        let columns: Vec<usize> = (0..RELATIONS[relation].arity).filter(|column| bound & 1 << column != 0).collect();
+        let keys = self.index(relation, columns).heads.iter().filter(|&&head| head != 0).count();
+        Some(rows / keys.max(1) as f64)
+    }
+
+    fn lookup(
+        &self,
+        relation: RelationId,
+        pattern: &[Option<Value>],
+        each: &mut dyn FnMut(&[Value], Tier) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let relation = relation.0 as usize;
+        let Some(key) = pattern.iter().flatten().map(|&value| cell_of(value)).collect::<Option<Vec<u32>>>() else {
+            return ControlFlow::Continue(());
+        };
+        let mut offer = |row: &[u32]| {
+            let values: Vec<Value> = row[..pattern.len()].iter().map(|&cell| value_of(cell)).collect();
+            if pattern.iter().zip(&values).any(|(wanted, value)| wanted.is_some_and(|wanted| wanted != *value)) {
+                return ControlFlow::Continue(());
+            }
+            each(&values, row.get(pattern.len()).map_or(Tier::Exact, |&tier| Tier::ALL[tier as usize]))
+        };
+        if let Origin::Builtin { inputs } = RELATIONS[relation].origin {
+            let outputs = self.with_database(|database| ark_rules::call_builtin(database, relation, &key));
+            return outputs.iter().try_for_each(|output| offer(&[&key[..inputs], output].concat()));
+        }
+        let (cells, width) = (self.cells(relation), RELATIONS[relation].width());
+        let index = self.index(relation, (0..pattern.len()).filter(|&column| pattern[column].is_some()).collect());
+        index.candidates(hash(key)).try_for_each(|row| offer(&cells[row * width..][..width]))
+    }
+
+    fn text_count(&self) -> u32 {
+        self.texts.above.count()
+    }
+
+    fn text(&self, id: u32) -> &str {
+        self.texts.get(id)
+    }
+
+    fn find_text(&self, text: &str) -> Option<u32> {
+        self.texts.above.find(text)
+    }
+}
