@@ -6,5 +6,7 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // SAFETY: nothing has been parsed yet, and no other thread runs.
+    unsafe { ark::extract::parse_with_mimalloc() };
     ark::cli::main()
 }

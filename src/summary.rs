@@ -41,7 +41,11 @@ impl Summary {
                             Lines = sum(N, F : workspace_file(F, Name, N, _)).")?;
         let (languages, others): (Vec<_>, Vec<_>) = sizes
             .iter()
-            .map(|row| LanguageSize { name: row.cells[0].to_string(), files: number(&row.cells[1]), lines: number(&row.cells[2]) })
+            .map(|row| LanguageSize {
+                name: row.cells[0].to_string(),
+                files: number(&row.cells[1]),
+                lines: number(&row.cells[2]),
+            })
             .partition(|language| !language.name.is_empty());
         let problems = ask("?- file_problem(File, Kind, Line, Message).")?;
         let problems = problems.iter().map(|row| {
@@ -83,6 +87,12 @@ fn site_outcomes(index: &Index) -> [(&'static str, i64); 5] {
     let external = subjects(index, "outside_reference").iter().filter(|(site, _)| !is_resolved(site)).count();
     let unresolved = subjects(index, "unresolved_site").len();
     let local = subjects(index, "site").len().saturating_sub(resolved.len() + external + unresolved);
-    [("exact", exact), ("inferred", resolved.len() - exact), ("external", external), ("local", local), ("unresolved", unresolved)]
-        .map(|(outcome, count)| (outcome, count as i64))
+    [
+        ("exact", exact),
+        ("inferred", resolved.len() - exact),
+        ("external", external),
+        ("local", local),
+        ("unresolved", unresolved),
+    ]
+    .map(|(outcome, count)| (outcome, count as i64))
 }

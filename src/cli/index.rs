@@ -38,7 +38,10 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     lines.push(format!("{:<12}{:>8} files", "other", summary.other_files));
     lines.push(format!("\n{} facts, {} symbols, {} sites", index.fact_count(), summary.symbols, summary.site_count()));
     for (outcome, count) in &summary.sites {
-        lines.push(format!("{outcome:<12}{count:>8} {:>5.1}%", 100.0 * *count as f64 / summary.site_count().max(1) as f64));
+        lines.push(format!(
+            "{outcome:<12}{count:>8} {:>5.1}%",
+            100.0 * *count as f64 / summary.site_count().max(1) as f64
+        ));
     }
     let mut report = lines.join("\n") + "\n";
     if !summary.problems.is_empty() {
@@ -46,11 +49,20 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     }
     for problem in &summary.problems {
         let line = if problem.line == 0 { String::new() } else { format!(":{}", problem.line) };
-        _ = writeln!(report, "{}", escape::line(&format!("{}{line}: {}: {}", problem.file, problem.kind, problem.message)));
+        _ = writeln!(
+            report,
+            "{}",
+            escape::line(&format!("{}{line}: {}: {}", problem.file, problem.kind, problem.message))
+        );
     }
     if output::print(|out| out.write_all(report.as_bytes()))? {
         let work = index.work();
-        output::remark(&format!("parsed {} and resolved {} files in {} ms", work.parsed, work.resolved, elapsed.as_millis()));
+        output::remark(&format!(
+            "parsed {} and resolved {} files in {} ms",
+            work.parsed,
+            work.resolved,
+            elapsed.as_millis()
+        ));
     }
     Ok(ExitCode::SUCCESS)
 }

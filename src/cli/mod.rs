@@ -1,10 +1,12 @@
 //! The command line: one file a command. A command builds a query and renders its answer.
 
 mod completions;
+mod index;
 pub mod output;
 mod progress;
 mod query;
 mod rules;
+mod why;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -31,7 +33,9 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Query(query::Arguments),
+    Why(why::Arguments),
     Rules(rules::Arguments),
+    Index(index::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -39,7 +43,9 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Query(arguments) => query::run(arguments),
+        Command::Why(arguments) => why::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
+        Command::Index(arguments) => index::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
     outcome.unwrap_or_else(|report| {

@@ -40,7 +40,8 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
 
 /// A path is taken from the root, as answers print it, or else from the current folder.
 fn root_relative(workspace: &Workspace, file: &str) -> String {
-    let located = [workspace.root().join(file), Path::new(file).to_owned()].into_iter().find_map(|path| path.canonicalize().ok());
+    let located =
+        [workspace.root().join(file), Path::new(file).to_owned()].into_iter().find_map(|path| path.canonicalize().ok());
     let relative = located.as_deref().and_then(|path| path.strip_prefix(workspace.root()).ok()?.to_str());
     relative.unwrap_or(file).replace(std::path::MAIN_SEPARATOR, "/")
 }

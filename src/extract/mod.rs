@@ -10,7 +10,7 @@ mod typescript;
 
 use ark_rules::Facts;
 use builder::Builder;
-pub use languages::{Family, LANGUAGES, Language};
+pub use languages::{Family, LANGUAGES, Language, parse_with_mimalloc};
 pub use symbols::Symbol;
 use tree::{MAX_DEPTH, Tree};
 

@@ -56,10 +56,20 @@ impl Derivation {
     pub fn new(workspace: &Workspace, known: Option<&Index>) -> Derivation {
         let survey = Survey::take(workspace);
         threads::run(|| {
-            let mut files = update::examine(workspace, &survey.items(), known.filter(|index| index.can_be_updated()), None);
-            let Gathered { texts, facts, placements, .. } = gather(&mut files, &Manifests::new(workspace, &survey.listing.files));
-            let files = files.into_iter().zip(placements).map(|(file, placement)| (file.path.to_owned(), file.record.into_owned(), placement));
-            Derivation { texts: Stacked { below: Texts::default(), above: texts }, linked: Database::link(facts.clone()), link_facts: facts, files: files.collect() }
+            let mut files =
+                update::examine(workspace, &survey.items(), known.filter(|index| index.can_be_updated()), None);
+            let Gathered { texts, facts, placements, .. } =
+                gather(&mut files, &Manifests::new(workspace, &survey.listing.files));
+            let files = files
+                .into_iter()
+                .zip(placements)
+                .map(|(file, placement)| (file.path.to_owned(), file.record.into_owned(), placement));
+            Derivation {
+                texts: Stacked { below: Texts::default(), above: texts },
+                linked: Database::link(facts.clone()),
+                link_facts: facts,
+                files: files.collect(),
+            }
         })
     }
 
@@ -77,7 +87,12 @@ impl Derivation {
     /// The linked rows, and those of the wanted files, resolved in one run.
     pub fn tables(&self, is_wanted: impl Fn(&str) -> bool) -> Tables<'_> {
         let database = Database::resolve(&self.linked, self.add_bodies(Facts::default(), is_wanted));
-        Tables { texts: &self.texts, database: Mutex::new(database), rows: vec![OnceLock::new(); RELATIONS.len()], indexes: Mutex::default() }
+        Tables {
+            texts: &self.texts,
+            database: Mutex::new(database),
+            rows: vec![OnceLock::new(); RELATIONS.len()],
+            indexes: Mutex::default(),
+        }
     }
 
     /// Base facts and built-ins alone, for another engine to start from. Types and outside names keep their identities.
@@ -98,7 +113,9 @@ impl Tables<'_> {
 
     fn index(&self, relation: usize, columns: Vec<usize>) -> Arc<RowIndex<'static>> {
         let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        let build = |(_, columns): &(usize, Vec<usize>)| Arc::new(RowIndex::over(self.cells(relation), RELATIONS[relation].width(), columns));
+        let build = |(_, columns): &(usize, Vec<usize>)| {
+            Arc::new(RowIndex::over(self.cells(relation), RELATIONS[relation].width(), columns))
+        };
         Arc::clone(indexes.entry((relation, columns)).or_insert_with_key(build))
     }
 
@@ -107,7 +124,9 @@ impl Tables<'_> {
         self.with_database(|database| {
             let text = |cell| self.texts.get(ark_rules::cell::ordinal(cell) as u32);
             Some(match database.term(cell)? {
-                Term::Type { head, side, .. } => Compound::Type { head: value_of(head), is_static: text(side) == "static" },
+                Term::Type { head, side, .. } => {
+                    Compound::Type { head: value_of(head), is_static: text(side) == "static" }
+                }
                 Term::Frame { .. } => Compound::Frames,
                 Term::Slot { node, .. } => Compound::Slot { node: value_of(node) },
                 Term::Package { .. } | Term::Outside { .. } => {

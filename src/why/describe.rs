@@ -95,13 +95,19 @@ impl Describer<'_> {
     }
 
     fn site(&self, row: &[Value]) -> Site {
-        Site { value: row[0], place: place(self.tables, [row[1], row[5], row[6]]), role: text(self.tables, row[3]), name: text(self.tables, row[2]) }
+        Site {
+            value: row[0],
+            place: place(self.tables, [row[1], row[5], row[6]]),
+            role: text(self.tables, row[3]),
+            name: text(self.tables, row[2]),
+        }
     }
 
     /// In the order of their columns.
     pub fn sites_on(&self, file: &str, line: u32) -> Vec<Site> {
         let rows = rows_where(self.tables, "site", 5, Value::Integer(line.into()));
-        let mut sites: Vec<Site> = rows.iter().map(|row| self.site(row)).filter(|site| site.place.file == file).collect();
+        let mut sites: Vec<Site> =
+            rows.iter().map(|row| self.site(row)).filter(|site| site.place.file == file).collect();
         sites.sort_by_key(|site| site.place.column);
         sites
     }
@@ -132,20 +138,32 @@ impl Describer<'_> {
         let Value::Opaque(_) = value else { return unplaced("module", text(self.tables, value)) };
         let Some(room) = room.checked_sub(1) else { return unplaced("value", "…".into()) };
         match self.tables.compound(value) {
-            Some(Compound::Type { head: head @ Value::Opaque(_), is_static: true }) if self.tables.compound(head).is_none() => {
+            Some(Compound::Type { head: head @ Value::Opaque(_), is_static: true })
+                if self.tables.compound(head).is_none() =>
+            {
                 return unplaced("type", format!("typeof {}", self.nested(head, room).name));
             }
-            Some(Compound::Type { head: node, .. } | Compound::Slot { node }) => return Thing { place: None, ..self.nested(node, room) },
+            Some(Compound::Type { head: node, .. } | Compound::Slot { node }) => {
+                return Thing { place: None, ..self.nested(node, room) };
+            }
             Some(Compound::Outside { package, name }) => {
                 return unplaced("the outside name", [package, name].join(".").trim_matches('.').to_owned());
             }
             Some(Compound::Frames) | None => {}
         }
         if let Some(row) = rows_where(self.index, "declaration", 0, value).first() {
-            return Thing { place: Some(place(self.index, [row[1], row[5], row[6]])), kind: text(self.index, row[3]), name: text(self.index, row[4]) };
+            return Thing {
+                place: Some(place(self.index, [row[1], row[5], row[6]])),
+                kind: text(self.index, row[3]),
+                name: text(self.index, row[4]),
+            };
         }
         if let Some(row) = rows_where(self.tables, "local_name", 1, value).first() {
-            return Thing { place: Some(place(self.tables, [row[0], row[3], row[4]])), kind: "the local".into(), name: text(self.tables, row[2]) };
+            return Thing {
+                place: Some(place(self.tables, [row[0], row[3], row[4]])),
+                kind: "the local".into(),
+                name: text(self.tables, row[2]),
+            };
         }
         if let Some(row) = self.rows("builtin", value).first() {
             return unplaced("the built-in", text(self.tables, row[2]));
@@ -179,9 +197,21 @@ impl Describer<'_> {
         ];
         let written = FORMS.iter().find_map(|(relation, spell)| {
             let row = self.rows(relation, node).pop()?;
-            Some(spell(&self.nested(row[1], room).name, &row.get(2).map(|&cell| text(self.tables, cell)).unwrap_or_default()))
+            Some(spell(
+                &self.nested(row[1], room).name,
+                &row.get(2).map(|&cell| text(self.tables, cell)).unwrap_or_default(),
+            ))
         });
         let is = |relation| !self.rows(relation, node).is_empty();
-        written.unwrap_or_else(|| if is("type_parameter") { "a type parameter" } else if is("shape") { "{…}" } else { "a value" }.to_owned())
+        written.unwrap_or_else(|| {
+            if is("type_parameter") {
+                "a type parameter"
+            } else if is("shape") {
+                "{…}"
+            } else {
+                "a value"
+            }
+            .to_owned()
+        })
     }
 }

@@ -53,13 +53,20 @@ pub fn parse_position(position: &str) -> Result<(&str, u32, Option<u32>), Error>
         text.rsplit_once(':').and_then(|(rest, number)| Some((rest, number.parse().ok()?)))
     }
     let (rest, last) = number_off(position.trim_end_matches(':')).ok_or_else(|| {
-        Error::unplaced(format!("`{position}` is not a position")).with_help("write FILE:LINE or FILE:LINE:COLUMN, such as src/app.ts:12:8")
+        Error::unplaced(format!("`{position}` is not a position"))
+            .with_help("write FILE:LINE or FILE:LINE:COLUMN, such as src/app.ts:12:8")
     })?;
     Ok(number_off(rest).map_or((rest, last, None), |(file, line)| (file, line, Some(last))))
 }
 
 /// Explains each site on a line of a file, or the one that covers the column.
-pub fn why(workspace: &Workspace, index: &Index, file: &str, line: u32, column: Option<u32>) -> Result<Vec<Explanation>, Error> {
+pub fn why(
+    workspace: &Workspace,
+    index: &Index,
+    file: &str,
+    line: u32,
+    column: Option<u32>,
+) -> Result<Vec<Explanation>, Error> {
     let derivation = Derivation::new(workspace, Some(index));
     if !derivation.paths().any(|path| path == file) {
         return Err(Error::unplaced(format!("the workspace has no file `{file}`")).suggesting(file, derivation.paths()));
@@ -71,10 +78,16 @@ pub fn why(workspace: &Workspace, index: &Index, file: &str, line: u32, column: 
     let mut explainer = Explainer { workspace, describer: Describer { tables: &tables, index }, evaluator };
 
     let on_line = explainer.describer.sites_on(file, line);
-    let covers = |site: &&describe::Site| column.is_none_or(|column| (site.place.column..site.place.column + site.name.chars().count() as u32).contains(&column));
-    let explanations: Vec<Explanation> = on_line.iter().filter(covers).map(|site| explainer.explain(site)).collect::<Result<_, _>>()?;
+    let covers = |site: &&describe::Site| {
+        column.is_none_or(|column| {
+            (site.place.column..site.place.column + site.name.chars().count() as u32).contains(&column)
+        })
+    };
+    let explanations: Vec<Explanation> =
+        on_line.iter().filter(covers).map(|site| explainer.explain(site)).collect::<Result<_, _>>()?;
     if explanations.is_empty() {
-        let names: Vec<String> = on_line.iter().map(|site| format!("`{}` at column {}", site.name, site.place.column)).collect();
+        let names: Vec<String> =
+            on_line.iter().map(|site| format!("`{}` at column {}", site.name, site.place.column)).collect();
         let help = match names.is_empty() {
             true => "declarations, parameters and local variables are not uses of a name".to_owned(),
             false => format!("the line uses {}", names.join(", ")),
@@ -98,12 +111,22 @@ impl Explainer<'_> {
         let mut meanings = Vec::new();
         for thing in things {
             if let Some(proof) = self.evaluator.prove("site_means", &[site.value, thing])? {
-                meanings.push(Meaning { thing: self.describer.thing(thing), tier: proof.steps[0].tier, proof: self.steps(&proof) });
+                meanings.push(Meaning {
+                    thing: self.describer.thing(thing),
+                    tier: proof.steps[0].tier,
+                    proof: self.steps(&proof),
+                });
             }
         }
         meanings.sort_by(|first, second| (first.tier, &first.thing).cmp(&(second.tier, &second.thing)));
         let dead_end = if meanings.is_empty() { self.dead_end(site)? } else { Vec::new() };
-        Ok(Explanation { place: site.place.clone(), role: site.role.clone(), name: site.name.clone(), meanings, dead_end })
+        Ok(Explanation {
+            place: site.place.clone(),
+            role: site.role.clone(),
+            name: site.name.clone(),
+            meanings,
+            dead_end,
+        })
     }
 
     /// The proof's rules from the top down, each shown once, and the declarations that they rest on.
@@ -120,7 +143,12 @@ impl Explainer<'_> {
             let place = self.describer.thing(step.row[0]).place.filter(|place| !places.contains(place));
             places.extend(place.clone());
             let statement = self.describer.statement(&step.relation, &step.row);
-            steps.push(Step { depth, rule: Some((label.tier, label.name.clone())), statement, source: place.map(|place| self.quote(place)) });
+            steps.push(Step {
+                depth,
+                rule: Some((label.tier, label.name.clone())),
+                statement,
+                source: place.map(|place| self.quote(place)),
+            });
             pending.extend(step.premises.iter().rev().map(|&premise| (premise, depth + 1)));
         }
         steps
@@ -128,11 +156,17 @@ impl Explainer<'_> {
 
     fn dead_end(&mut self, site: &describe::Site) -> Result<Vec<Step>, Error> {
         let Some(mut node) = self.describer.rows("site_node", site.value).first().map(|row| row[1]) else {
-            let statement = "the receiver has no type that ark can follow, such as `any` or the result of an operator".into();
+            let statement =
+                "the receiver has no type that ark can follow, such as `any` or the result of an operator".into();
             return Ok(vec![Step { depth: 0, rule: None, statement, source: None }]);
         };
         let mut chain = vec![node];
-        while let Some(next) = self.ask("?- stuck_on(Node, Other).", node)?.into_iter().map(|row| row[0]).find(|next| !chain.contains(next)) {
+        while let Some(next) = self
+            .ask("?- stuck_on(Node, Other).", node)?
+            .into_iter()
+            .map(|row| row[0])
+            .find(|next| !chain.contains(next))
+        {
             node = next;
             chain.push(next);
         }
@@ -152,7 +186,8 @@ impl Explainer<'_> {
 
     fn ask(&mut self, goal: &str, node: Value) -> Result<Vec<Vec<Value>>, Error> {
         let goal = ark_grammar::parse_program("why", goal)?.goal.expect("it is a goal");
-        let mut rows: Vec<Vec<Value>> = self.evaluator.solve(&goal, &[("Node", node)])?.iter().map(|(row, _)| row.to_vec()).collect();
+        let mut rows: Vec<Vec<Value>> =
+            self.evaluator.solve(&goal, &[("Node", node)])?.iter().map(|(row, _)| row.to_vec()).collect();
         rows.sort();
         Ok(rows)
     }
@@ -171,7 +206,11 @@ impl fmt::Display for Explanation {
         let site = format!("{}: {} `{}`", self.place, self.role, self.name);
         for Meaning { thing, tier, proof } in &self.meanings {
             let place = thing.place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
-            writeln!(text, "{}", escape::line(&format!("{site} means {} `{}`{place} ({})", thing.kind, thing.name, tier.name())))?;
+            writeln!(
+                text,
+                "{}",
+                escape::line(&format!("{site} means {} `{}`{place} ({})", thing.kind, thing.name, tier.name()))
+            )?;
             proof.iter().try_for_each(|step| step.write(&mut text))?;
         }
         if self.meanings.is_empty() {
@@ -187,6 +226,8 @@ impl Step {
         let indent = " ".repeat(2 + self.depth.min(MAX_INDENT));
         let rule = self.rule.as_ref().map(|(tier, name)| format!("{} {name}: ", tier.name())).unwrap_or_default();
         writeln!(out, "{indent}{rule}{}", escape::line(&self.statement))?;
-        self.source.iter().try_for_each(|(place, line)| writeln!(out, "{indent}| {}", escape::line(&format!("{place}: {line}"))))
+        self.source
+            .iter()
+            .try_for_each(|(place, line)| writeln!(out, "{indent}| {}", escape::line(&format!("{place}: {line}"))))
     }
 }

@@ -28,7 +28,8 @@ pub fn disagreements(workspace: &Workspace) -> Vec<String> {
     let derived = || RELATIONS.iter().filter(|relation| relation.has_rules);
     let derivation = Derivation::new(workspace, None);
     let together = derivation.tables(|_| true);
-    let mut compiled: BTreeMap<&str, Rows> = derived().map(|relation| (relation.name, rows_of(&together, relation))).collect();
+    let mut compiled: BTreeMap<&str, Rows> =
+        derived().map(|relation| (relation.name, rows_of(&together, relation))).collect();
     assert!(compiled.values().any(|rows| !rows.is_empty()));
 
     // Terms are numbered by the run that makes them, so only relations without any can be gathered from separate runs.
@@ -44,9 +45,15 @@ pub fn disagreements(workspace: &Workspace) -> Vec<String> {
     let mut evaluator = Evaluator::new(&facts, &programs.iter().collect::<Vec<_>>(), options);
     let difference = |(name, compiled): (&str, Rows)| {
         let evaluated: Rows = evaluator.rows(name).unwrap().iter().map(|(row, tier)| (row.to_vec(), tier)).collect();
-        let lacking = |rows: &Rows, other: &Rows| rows.iter().filter(|(row, tier)| other.get(*row) != Some(tier)).count();
+        let lacking =
+            |rows: &Rows, other: &Rows| rows.iter().filter(|(row, tier)| other.get(*row) != Some(tier)).count();
         let (only_compiled, only_evaluated) = (lacking(&compiled, &evaluated), lacking(&evaluated, &compiled));
-        (evaluated != compiled).then(|| format!("{name}: of {} rows, {only_compiled} only by crepe, and {only_evaluated} only by the evaluator", compiled.len()))
+        (evaluated != compiled).then(|| {
+            format!(
+                "{name}: of {} rows, {only_compiled} only by crepe, and {only_evaluated} only by the evaluator",
+                compiled.len()
+            )
+        })
     };
     compiled.into_iter().filter_map(difference).collect()
 }

@@ -45,7 +45,9 @@ pub fn cases() -> Vec<(String, Project, String)> {
 fn names_resolve_as_expected() {
     let failures: Vec<String> = cases()
         .par_iter()
-        .flat_map_iter(|(name, project, expect)| unmet(project, expect).into_iter().map(move |line| format!("{name}: {line}")))
+        .flat_map_iter(|(name, project, expect)| {
+            unmet(project, expect).into_iter().map(move |line| format!("{name}: {line}"))
+        })
         .collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
@@ -53,7 +55,10 @@ fn names_resolve_as_expected() {
 #[test]
 fn crepe_and_the_evaluator_agree() {
     let differences = |(name, project, _): &(String, Project, String)| {
-        disagreements(&Workspace::at(&project.root()).unwrap()).into_iter().map(|line| format!("{name}: {line}")).collect::<Vec<_>>()
+        disagreements(&Workspace::at(&project.root()).unwrap())
+            .into_iter()
+            .map(|line| format!("{name}: {line}"))
+            .collect::<Vec<_>>()
     };
     let failures: Vec<String> = cases().iter().flat_map(differences).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
@@ -67,10 +72,15 @@ fn an_unmet_expectation_is_reported() {
 }
 
 fn unmet(project: &Project, expect: &str) -> Vec<String> {
-    let index = Index::open(&Workspace::at(&project.root()).unwrap(), &IndexOptions { cache: None, ..IndexOptions::default() });
+    let index =
+        Index::open(&Workspace::at(&project.root()).unwrap(), &IndexOptions { cache: None, ..IndexOptions::default() });
     let ask = |query: &str| -> Vec<Vec<String>> {
         let answer = Engine::default().run(&index, &Request::parse("case", query).unwrap()).unwrap();
-        answer.rows.iter().map(|row| row.cells.iter().map(ToString::to_string).chain([row.tier.name().into()]).collect()).collect()
+        answer
+            .rows
+            .iter()
+            .map(|row| row.cells.iter().map(ToString::to_string).chain([row.tier.name().into()]).collect())
+            .collect()
     };
     let site = "location(_Site, File, Line, _), name(_Site, Name)";
     let resolved = ask(&format!("?- {site}, resolves(_Site, _Symbol), location(_Symbol, Home, HomeLine, _)."));
@@ -86,7 +96,10 @@ fn unmet(project: &Project, expect: &str) -> Vec<String> {
             ["ref", place, name] => {
                 let (file, number) = place.rsplit_once(':').expect(line);
                 let text = fs::read_to_string(project.root().join(file)).expect(line);
-                assert!(text.lines().nth(number.parse::<usize>().unwrap() - 1).is_some_and(|code| code.contains(name)), "no such name: {line}");
+                assert!(
+                    text.lines().nth(number.parse::<usize>().unwrap() - 1).is_some_and(|code| code.contains(name)),
+                    "no such name: {line}"
+                );
                 let here = |rows: &[Vec<String>]| -> Vec<Vec<String>> {
                     rows.iter().filter(|row| row[..3] == [file, number, name]).map(|row| row[3..].to_vec()).collect()
                 };
@@ -94,16 +107,21 @@ fn unmet(project: &Project, expect: &str) -> Vec<String> {
                 let is_met = match wanted[..] {
                     ["none"] => resolved.is_empty(),
                     ["unresolved"] => !unresolved.is_empty(),
-                    ["external", ref name @ ..] => resolved.is_empty() && external.iter().any(|row| row[..2].join(" ").trim() == name.join(" ")),
+                    ["external", ref name @ ..] => {
+                        resolved.is_empty() && external.iter().any(|row| row[..2].join(" ").trim() == name.join(" "))
+                    }
                     _ => {
-                        let (places, tiers): (BTreeSet<&str>, BTreeSet<&str>) = wanted.iter().partition(|word| word.contains(':'));
+                        let (places, tiers): (BTreeSet<&str>, BTreeSet<&str>) =
+                            wanted.iter().partition(|word| word.contains(':'));
                         let found: BTreeSet<String> = resolved.iter().map(|row| row[..2].join(":")).collect();
                         found.iter().eq(&places) && tiers.iter().all(|tier| resolved.iter().all(|row| row[2] == *tier))
                     }
                 };
                 (is_met, format!("{resolved:?}, external {external:?}, unresolved {}", !unresolved.is_empty()))
             }
-            [verb @ ("import" | "noimport"), from] => (imports.iter().any(|row| row[..2] == [from, wanted[0]]) == (verb == "import"), "the opposite".into()),
+            [verb @ ("import" | "noimport"), from] => {
+                (imports.iter().any(|row| row[..2] == [from, wanted[0]]) == (verb == "import"), "the opposite".into())
+            }
             _ => panic!("not an expectation: {line}"),
         };
         if !is_met {

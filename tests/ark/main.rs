@@ -1,5 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+mod agreement;
+mod cases;
 mod cli;
 mod datalog;
 mod docs;
