@@ -6,7 +6,8 @@ use ark_grammar::Builtin;
 
 use super::RelationId;
 use super::budget::Halt;
-use super::catalog::{Definition, Number};
+use super::catalog::{Definition, Number, Relation};
+use super::clause::Clause;
 use super::engine::Engine;
 use super::graph::{FROM, TO};
 use super::plan::{Action, Plan, Read};
@@ -29,6 +30,7 @@ pub const EQUALITY: f64 = 0.2;
 const ROUNDS: f64 = 4.0;
 /// The nodes that a search from one node is taken to reach.
 const REACHED: f64 = 100.0;
+const WORTH_MEASURING: f64 = 5_000.0;
 const ROWS_BEFORE_CORRECTING: u64 = 100;
 
 impl Estimate {
@@ -78,6 +80,35 @@ impl Engine<'_> {
         }
         self.estimates.insert((relation, mask), estimate);
         Ok(estimate)
+    }
+
+    /// Errors in estimates multiply through nested sets. So where a clause looks dear, this derives the cheapest set
+    /// that it reads, if that costs no more than the clause would, and notes its real size. Says whether it did.
+    pub fn measure_a_set(&mut self, clause: &Clause, caller: Option<Number>) -> Result<bool, Halt> {
+        if clause.calls().count() < 2 || clause.calls().all(|read| self.catalog.relations[read].arity != 1) {
+            return Ok(false);
+        }
+        let Ok(order) = self.order(clause, caller, 0)? else { return Ok(false) };
+        if order.estimate.total() < WORTH_MEASURING {
+            return Ok(false);
+        }
+        let mut cheapest = (None, 2.0 * order.estimate.total());
+        for set in clause.calls() {
+            if let Relation { arity: 1, definition: Definition::Rules(_), .. } = self.catalog.relations[set]
+                && !self.is_recursive_call(caller, set)
+                && !self.measured.contains(&set)
+                && let Some(estimate) = self.estimate(set, 0)?.filter(|estimate| estimate.total() <= cheapest.1)
+            {
+                cheapest = (Some(set), estimate.total());
+            }
+        }
+        let (Some(set), _) = cheapest else { return Ok(false) };
+        self.complete_whole(set)?;
+        self.measured.insert(set);
+        let rows = self.tables[set].rows.len() as f64;
+        self.estimates.insert((set, 0), Some(Estimate::each(rows.max(1.0), rows)));
+        self.estimates.insert((set, 1), Some(Estimate::each(1.0, EQUALITY)));
+        Ok(true)
     }
 
     /// Raises each estimate that the plans have found far too low, and says whether there was one. An estimate is an

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use ark_grammar::ast::{Program, Tier};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::budget::{Budget, Flow, Halt, finished};
@@ -32,6 +32,10 @@ pub struct Engine<'a> {
     pub budget: Budget<'a>,
     pub patterns: Patterns,
     pub estimates: FxHashMap<(Number, Mask), Option<Estimate>>,
+    /// The sets whose estimates are their real sizes.
+    pub measured: FxHashSet<Number>,
+    /// Whether plans are only to be shown, so that nothing may be derived to make them.
+    pub is_explaining: bool,
     pub tables: Vec<Table>,
     pub indexes: Vec<Index>,
     pub index_ids: FxHashMap<(Number, Mask), IndexId>,
@@ -102,6 +106,8 @@ impl<'a> Engine<'a> {
             budget,
             patterns: Patterns::default(),
             estimates: FxHashMap::default(),
+            measured: FxHashSet::default(),
+            is_explaining: false,
             tables: Vec::new(),
             indexes: Vec::new(),
             index_ids: FxHashMap::default(),
@@ -245,9 +251,7 @@ impl<'a> Engine<'a> {
             && let Some(estimate) = self.estimate(relation, mask)?
             && self.binding_saves_little(relation, estimate.cost)?
         {
-            let whole = self.index(relation, 0);
-            let whole = self.locate(whole, &[])?;
-            return self.complete(whole);
+            return self.complete_whole(relation);
         }
         let key = Row::from_slice(self.key(demand));
         match self.catalog.relations[relation].definition.clone() {
@@ -266,6 +270,12 @@ impl<'a> Engine<'a> {
             Definition::Aggregate { function, cap, .. } => self.derive_aggregate(demand, function, cap),
             Definition::Graph { operator, reads } => self.derive_graph(demand, operator, &reads),
         }
+    }
+
+    pub fn complete_whole(&mut self, relation: Number) -> Flow {
+        let index = self.index(relation, 0);
+        let demand = self.locate(index, &[])?;
+        self.complete(demand)
     }
 
     /// Settles whether one node reaches another by a search from one of them. A search for each pair would share

@@ -101,11 +101,14 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// The plan of the goal and of every rule that it can call.
+    /// The first plan of the goal and of every rule that it can call. A run may revise them as it learns real sizes.
     pub fn explain(&mut self, goal: &Goal, parameters: &[(&str, Value)]) -> Result<String, Error> {
         self.attempt(|evaluator| {
             let clause = evaluator.engine.catalog.load_goal(goal, parameters)?;
-            evaluator.engine.explain(&clause)
+            evaluator.engine.is_explaining = true;
+            let plans = evaluator.engine.explain(&clause);
+            evaluator.engine.is_explaining = false;
+            plans
         })
     }
 

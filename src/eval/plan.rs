@@ -116,6 +116,9 @@ impl Engine<'_> {
     }
 
     fn plan_for(&mut self, clause: &Rc<Clause>, relation: Option<Number>, mask: Mask) -> Result<Rc<Plan>, Halt> {
+        if mask == 0 && self.options.demand && !self.is_explaining {
+            while self.measure_a_set(clause, relation)? {}
+        }
         let order = self.order(clause, relation, mask)?.map_err(|unbound| self.cannot_run(clause, unbound))?;
         let mut mentions = vec![0; clause.slots.len()];
         let mentioned = clause.conditions.iter().flat_map(Condition::slots).chain(clause.head.iter().copied());
@@ -197,6 +200,7 @@ impl Engine<'_> {
             }
         } else if self.options.demand
             && mask != 0
+            && !self.measured.contains(&relation)
             && matches!(self.catalog.relations[relation].definition, Definition::Rules(_))
             && self.estimate(relation, mask)?.is_some_and(|estimate| estimate.total() <= VIEW_COST || !repeats)
             && self.is_view(relation, 4)

@@ -158,6 +158,15 @@ fn a_rule_is_planned_again_when_a_common_key_defeats_it() {
     assert!(source.visited.load(Ordering::Relaxed) < 10 * LINKS as usize);
 }
 
+/// The source expects two rows from each lookup, so by its estimates the sets double at each level.
+#[test]
+fn nested_sets_cost_what_they_hold() {
+    let source = chain();
+    let levels: String = (1..=30).map(|level| format!("s{level}(Y) :- s{}(X), next(X, Y). ", level - 1)).collect();
+    assert_eq!(run_with(&source, Options::default(), &format!("s0(0). {levels} ?- s30(X).")).unwrap(), ["30 exact"]);
+    assert!(source.visited.load(Ordering::Relaxed) < 100);
+}
+
 #[test]
 fn a_built_in_waits_for_its_inputs() {
     let mut source = chain();

@@ -19,6 +19,8 @@ struct Memory {
     tables: Vec<Stored>,
     /// The rows that lookups have gone through, which measures work without a clock.
     visited: AtomicUsize,
+    /// Added to every cost, so that small tables get the plans of large ones.
+    surcharge: f64,
 }
 
 struct Stored {
@@ -56,7 +58,7 @@ impl Source for Memory {
     fn cost(&self, relation: RelationId, bound: u32) -> Option<f64> {
         let table = &self.tables[relation.0 as usize];
         let visited = if bound & table.indexed == 0 { table.rows.len() as f64 } else { 2.0 };
-        (bound & table.required == table.required).then_some(visited)
+        (bound & table.required == table.required).then_some(visited + self.surcharge)
     }
 
     fn lookup(

@@ -111,7 +111,7 @@ impl Case {
     }
 
     fn source(&mut self, relations: &BTreeMap<String, Rows>) -> Memory {
-        let mut source = Memory::default();
+        let mut source = Memory { surcharge: self.random.pick(&[0.0, 0.0, 1000.0]), ..Memory::default() };
         for &(name, arity) in STORED.iter().chain(LAYERS.into_iter().flatten()) {
             if let Some(rows) = relations.get(name) {
                 source.add(name, arity, rows.clone()).indexed = self.random.below(8) as u32;
