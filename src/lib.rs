@@ -1,6 +1,7 @@
 //! ark: a query engine over a Datalog fact base of a repository.
 
 pub mod cli;
+pub mod dump;
 pub mod eval;
 pub mod extract;
 pub mod index;

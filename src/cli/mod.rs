@@ -1,34 +1,45 @@
 //! The command line: one file a command. A command builds a query and renders its answer.
 
 mod completions;
+mod dump;
+mod filter;
 mod index;
 pub mod output;
 mod progress;
 mod query;
 mod rules;
+mod source_file;
+mod symbol;
+mod syntax;
 mod why;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgAction, Args, Parser, Subcommand};
 
 use crate::index::{Index, IndexOptions};
 use crate::workspace::Workspace;
 
 /// Ask questions about a repository: who calls this, what depends on that, which tests to run.
 #[derive(Parser)]
-#[command(name = "ark", version, max_term_width = 110, after_help = EXAMPLES)]
+#[command(name = "ark", version, disable_version_flag = true, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+
+    /// Print version
+    #[arg(short = 'V', long, short_alias = 'v', action = ArgAction::Version)]
+    version: (),
 }
 
 const EXAMPLES: &str = "\
 Examples:
   ark query 'callers(UserService.save)'
   ark query 'imports(src/domain, src/infra)' --expect-empty
-  ark rules callers";
+  ark rules callers
+  ark src -o context.md";
 
 #[derive(Subcommand)]
 enum Command {
@@ -36,22 +47,40 @@ enum Command {
     Why(why::Arguments),
     Rules(rules::Arguments),
     Index(index::Arguments),
+    Dump(Box<dump::Arguments>),
+    Symbol(symbol::Arguments),
+    Syntax(syntax::Arguments),
     Completions(completions::Arguments),
 }
 
 /// Runs the command that the process was given. Exits 0 for an answer, 1 for a finding and 2 for an error.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::parse_from(spelled_out(std::env::args_os().collect())).command {
         Command::Query(arguments) => query::run(arguments),
         Command::Why(arguments) => why::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Index(arguments) => index::run(arguments),
+        Command::Dump(arguments) => dump::run(*arguments),
+        Command::Symbol(arguments) => symbol::run(arguments),
+        Command::Syntax(arguments) => syntax::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
     outcome.unwrap_or_else(|report| {
         output::error(&report);
         ExitCode::from(2)
     })
+}
+
+/// `ark [OPTIONS] DIR` is short for `ark dump`. A bare word that names no folder is left to be a mistyped command.
+fn spelled_out(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let Some(first) = arguments.get(1) else { return arguments };
+    let word = first.to_string_lossy();
+    let is_command =
+        Command::has_subcommand(&word) || ["help", "-h", "--help", "-v", "-V", "--version"].contains(&&*word);
+    if !is_command && (word.starts_with('-') || word.contains(['/', '.']) || Path::new(first).is_dir()) {
+        arguments.insert(1, "dump".into());
+    }
+    arguments
 }
 
 /// The flags of every command that reads a workspace.
@@ -73,9 +102,14 @@ pub struct WorkspaceArguments {
 
 impl WorkspaceArguments {
     pub fn workspace(&self) -> miette::Result<Workspace> {
+        self.around(Path::new("."))
+    }
+
+    /// The workspace at `--root`, or else the one that the folder lies in.
+    fn around(&self, folder: &Path) -> miette::Result<Workspace> {
         let workspace = match &self.root {
             Some(root) => Workspace::at(root)?,
-            None => Workspace::discover(".".as_ref())?,
+            None => Workspace::discover(folder)?,
         };
         Ok(workspace.with_dependencies(self.include_dependencies))
     }

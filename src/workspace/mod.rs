@@ -18,6 +18,7 @@ pub use secrets::{Masked, mask_secrets};
 pub struct Workspace {
     root: PathBuf,
     dependencies: bool,
+    gitignore: bool,
 }
 
 /// Why a path cannot be a workspace.
@@ -42,7 +43,7 @@ impl Workspace {
     pub fn at(root: &Path) -> Result<Self, WorkspaceError> {
         let path = root.to_owned();
         match root.canonicalize() {
-            Ok(root) if root.is_dir() => Ok(Self { root, dependencies: false }),
+            Ok(root) if root.is_dir() => Ok(Self { root, dependencies: false, gitignore: true }),
             Ok(_) => Err(WorkspaceError::NotAFolder { path }),
             Err(source) => Err(WorkspaceError::Unreadable { path, source }),
         }
@@ -53,6 +54,11 @@ impl Workspace {
         Self { dependencies, ..self }
     }
 
+    /// Whether git's ignore files apply, as they do by default. `.arkignore` always does.
+    pub fn with_gitignore(self, gitignore: bool) -> Self {
+        Self { gitignore, ..self }
+    }
+
     /// Whether installed dependencies are listed.
     pub fn dependencies(&self) -> bool {
         self.dependencies
@@ -61,6 +67,12 @@ impl Workspace {
     /// The root: absolute, with no symlink in it.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The root-relative path of an absolute one that has no symlink in it.
+    pub fn relative(&self, location: &Path) -> Option<String> {
+        let steps: Vec<_> = location.strip_prefix(&self.root).ok()?.iter().map(|step| step.to_string_lossy()).collect();
+        Some(steps.join("/"))
     }
 }
 

@@ -51,8 +51,15 @@ impl Listing {
 impl Workspace {
     /// Lists the workspace's files.
     pub fn scan(&self) -> Listing {
-        let walk = Walk { workspace: self, found: Mutex::default() };
-        let top = Folder { path: String::new(), git: Ignores::above(&self.root), ark: Ignores::default() };
+        self.scan_folder("")
+    }
+
+    /// Lists the files below one root-relative folder. The folder itself is entered even if it is ignored.
+    pub fn scan_folder(&self, folder: &str) -> Listing {
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let walk = Walk { workspace: self, start, found: Mutex::default() };
+        let git = if self.gitignore { Ignores::above(&self.root) } else { Ignores::default() };
+        let top = Folder { path: String::new(), git, ark: Ignores::default() };
         rayon::scope(|scope| walk.visit(top, scope));
 
         let Found { mut listing, links } = walk.found.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -75,17 +82,18 @@ impl Workspace {
     /// A symlink counts only as another name for a listed file, so that none exposes what is ignored.
     fn link_target<'a>(&self, path: &str, listing: &'a Listing) -> Result<&'a Entry, &'static str> {
         let location = self.root.join(path).canonicalize().map_err(|_| "a broken symlink")?;
-        let inside = location.strip_prefix(&self.root).map_err(|_| "a symlink that leaves the workspace")?;
+        let inside = self.relative(&location).ok_or("a symlink that leaves the workspace")?;
         if location.is_dir() {
             return Err("a symlink to a folder");
         }
-        let steps: Vec<_> = inside.iter().map(|step| step.to_string_lossy()).collect();
-        listing.get(&steps.join("/")).ok_or("a symlink to a file that is left out")
+        listing.get(&inside).ok_or("a symlink to a file that is left out")
     }
 }
 
 struct Walk<'a> {
     workspace: &'a Workspace,
+    /// The folder to list. On the way down to it, only ignore files are read.
+    start: String,
     found: Mutex<Found>,
 }
 
@@ -126,11 +134,15 @@ impl Walk<'_> {
     fn list<'s>(&'s self, mut folder: Folder, scope: &Scope<'s>, found: &mut Found) -> Result<(), String> {
         let children = self.children(&folder.path, found).map_err(|error| error.to_string())?;
         let holds = |name: &str| children.iter().any(|(child, _)| child == name);
-        let name = folder.path.rsplit('/').nth(1);
+        let name = folder.path.rsplit('/').nth(1).filter(|_| folder.path.len() > self.start.len());
         if !self.workspace.dependencies && name.is_some_and(|name| is_installed(name, holds)) {
             return Ok(());
         }
         self.enter(&mut folder, holds)?;
+        if let Some(step) = self.start.get(folder.path.len()..).and_then(|rest| rest.split_inclusive('/').next()) {
+            folder.path.push_str(step);
+            return self.list(folder, scope, found);
+        }
 
         for (name, child) in children.iter().filter(|(name, _)| name != ".git") {
             let mut path = String::with_capacity(folder.path.len() + name.len() + 1);
@@ -188,13 +200,15 @@ impl Walk<'_> {
         };
         if holds(".git") {
             let pointer = read_control_file(&self.workspace.root.join(&*path).join(".git")).unwrap_or_default();
-            if !path.is_empty() && pointer.trim_end().rsplit('/').nth(1) == Some("worktrees") {
+            if path.len() > self.start.len() && pointer.trim_end().rsplit('/').nth(1) == Some("worktrees") {
                 return Err("another git worktree".to_owned());
             }
-            *git = add(&Ignores::default(), ".git/info/exclude")?;
+            if self.workspace.gitignore {
+                *git = add(&Ignores::default(), ".git/info/exclude")?;
+            }
         }
         // A virtual environment ignores all of itself, and is only entered when it was asked for.
-        if holds(".gitignore") && (path.is_empty() || !holds("pyvenv.cfg")) {
+        if self.workspace.gitignore && holds(".gitignore") && (path.is_empty() || !holds("pyvenv.cfg")) {
             *git = add(git, ".gitignore")?;
         }
         if holds(".arkignore") {

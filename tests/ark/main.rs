@@ -5,6 +5,7 @@ mod cases;
 mod cli;
 mod datalog;
 mod docs;
+mod dump;
 mod engine;
 mod expressions;
 mod formats;

@@ -30,15 +30,23 @@ pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Masked<'a> {
     let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
     for secret in &secrets {
         masked.push_str(&text[copied..secret.start]);
-        for line in text[secret.clone()].split_inclusive('\n') {
-            let content = line.trim_start();
-            let mask = if content.is_empty() { "" } else { MASK };
-            masked.extend([&line[..line.len() - content.len()], mask, &content[content.trim_end().len()..]]);
+        if text[secret.clone()].contains('\n') {
+            text[secret.clone()].split_inclusive('\n').for_each(|line| masked.extend(mask_line(line)));
+        } else {
+            masked.push_str(MASK);
         }
         copied = secret.end;
     }
     masked.push_str(&text[copied..]);
     Masked { text: masked.into(), count: secrets.len() }
+}
+
+/// One line of a longer secret. The quotes and operators that join it to the next stay, so that code still parses.
+fn mask_line(line: &str) -> [&str; 3] {
+    let is_joint = |character: char| character.is_whitespace() || "\"'+.,".contains(character);
+    let rest = line.trim_start_matches(is_joint);
+    let content = rest.trim_end_matches(is_joint).trim_end_matches(r"\n");
+    [&line[..line.len() - rest.len()], if content.is_empty() { "" } else { MASK }, &rest[content.len()..]]
 }
 
 /// The secrets' byte ranges, in order and apart.

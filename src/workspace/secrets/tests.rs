@@ -41,6 +41,7 @@ fn every_kind_of_private_key_is_masked_line_by_line() {
         let (begin, end) = (format!("-----BEGIN {label}-----"), format!("-----END {label}-----"));
         let block = format!("{begin}\n  «{RANDOM}»\n\n  «QQ==»\n{end}\n");
         check("key.pem", &[&block, &format!("{begin}\n«{RANDOM}»\nnot the key\n")]);
+        check("a.ts", &[&format!("'{begin}\\n' +\n  '«{RANDOM}»\\n' +\n  '«QQ==»\\n' +\n  '{end}'")]);
         check("a.json", &[&format!(r#"["{begin}«\n{RANDOM}\n»{end}"]"#)]);
         check("a.ts", &[&format!("pem.startsWith('{begin}') && pem.endsWith('{end}')")]);
         assert_eq!(mask_secrets("key.pem", &block.replace(['«', '»'], "")).count, 1);
