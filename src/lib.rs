@@ -8,6 +8,7 @@ pub mod index;
 pub mod modules;
 pub mod query;
 pub mod render;
+pub mod setup;
 pub mod summary;
 mod texts;
 pub mod threads;

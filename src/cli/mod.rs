@@ -8,6 +8,8 @@ pub mod output;
 mod progress;
 mod query;
 mod rules;
+mod setup;
+mod skill;
 mod source_file;
 mod symbol;
 mod syntax;
@@ -50,6 +52,10 @@ enum Command {
     Dump(Box<dump::Arguments>),
     Symbol(symbol::Arguments),
     Syntax(syntax::Arguments),
+    Setup(setup::Arguments),
+    McpInit(setup::McpInitArguments),
+    Instruction(setup::InstructionArguments),
+    Skill(skill::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -63,6 +69,10 @@ pub fn main() -> ExitCode {
         Command::Dump(arguments) => dump::run(*arguments),
         Command::Symbol(arguments) => symbol::run(arguments),
         Command::Syntax(arguments) => syntax::run(arguments),
+        Command::Setup(arguments) => setup::run(arguments),
+        Command::McpInit(arguments) => setup::run_mcp_init(arguments),
+        Command::Instruction(arguments) => setup::run_instruction(arguments),
+        Command::Skill(arguments) => skill::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
     outcome.unwrap_or_else(|report| {

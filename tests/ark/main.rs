@@ -11,4 +11,6 @@ mod expressions;
 mod formats;
 mod library;
 mod mistakes;
+mod setup;
+mod skills;
 pub mod support;
