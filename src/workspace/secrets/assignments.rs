@@ -192,7 +192,7 @@ impl<'a> Key<'a> {
         let value =
             &rest[..run(rest.as_bytes(), |byte| !byte.is_ascii_whitespace() && !b"\"'`;&,\\()=".contains(&byte))];
         let padding = run(&rest.as_bytes()[value.len()..], |byte| byte == b'=');
-        let is_expression = value.starts_with(['$', '{', '%', '[', ':']) || rest[value.len()..].starts_with('(');
+        let is_expression = value.starts_with(['$', '{', '%', '[', ':', '<']) || rest[value.len()..].starts_with('(');
         (is_literal && !is_expression).then(|| &rest[..value.len() + padding])
     }
 

@@ -46,6 +46,9 @@ const KEY_KINDS: [&str; 14] = [
     "signing",
 ];
 const TOKEN_KINDS: [&str; 9] = ["access", "api", "auth", "bearer", "bot", "private", "refresh", "secret", "session"];
+/// Tokens that mark a place or a request, and grant nothing.
+const CURSOR_KINDS: [&str; 8] =
+    ["cancellation", "continuation", "cursor", "idempotency", "next", "page", "pagination", "sync"];
 /// Words that may follow, as in `DB_PASSWORD_PROD`.
 const QUALIFIERS: [&str; 12] =
     ["base", "data", "dev", "development", "hash", "live", "local", "prod", "production", "staging", "test", "value"];
@@ -92,7 +95,8 @@ pub(super) fn secrecy(name: &str) -> Option<Secrecy> {
     {
         return Some(Secrecy::Sure);
     }
-    let is_possible = glued.ends_with("token") || matches!(last, "pass" | "pw" | "credential" | "credentials" | "auth");
+    let is_token = glued.ends_with("token") && !is_kind("token", &CURSOR_KINDS);
+    let is_possible = is_token || matches!(last, "pass" | "pw" | "credential" | "credentials" | "auth");
     is_possible.then_some(Secrecy::Possible)
 }
 
@@ -123,12 +127,18 @@ pub(super) fn could_be_secret(name: &str, secrecy: Secrecy, value: &str) -> bool
         version.contains('.') && version.chars().all(|character| character.is_ascii_digit() || character == '.');
     let is_path =
         ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start)) && is_made_of("/._-~0123456789");
-    if is_placeholder(value) || is_version || is_path || SETTINGS.iter().any(|word| word.eq_ignore_ascii_case(value)) {
+    let is_setting = SETTINGS.iter().any(|word| word.eq_ignore_ascii_case(value));
+    // HTML's `accesskey` is a keyboard shortcut, and an ARN says where a key is kept.
+    let is_shortcut = name.eq_ignore_ascii_case("accesskey") && value.len() == 1;
+    if is_placeholder(value) || is_version || is_path || is_setting || is_shortcut || value.starts_with("arn:") {
         return false;
     }
     // `RESET_PASSWORD = "resetPassword"` is a label, and `password: "Enter your password"` a message.
     let (name, said) = (words(name), words(value));
-    if !has_digit && (name == said || (has_space && name.last().is_some_and(|word| said.contains(word)))) {
+    let repeats_name = name == said || (said.len() > 1 && said.iter().all(|word| name.contains(word)));
+    let names_a_variable = secrecy == Secrecy::Possible && value.contains('_') && !value.contains(char::is_lowercase);
+    let mentions_name = name.last().is_some_and(|word| said.contains(word));
+    if !has_digit && (repeats_name || (mentions_name && (has_space || names_a_variable))) {
         return false;
     }
     let is_scope = value.contains('.') && is_made_of("._-");

@@ -75,6 +75,7 @@ fn literals_under_secret_names_in_code() {
             "connect(password=b'«p»', secret=\"\"\"«a»\n«b»\"\"\")",
             r#"body = "{\"password\": \"«p»\"}""#,
             "<password>«p»</password>",
+            "JWT_SECRET = '«SUPER_SECRET»'; SECRET_KEY = '«secret»'; token = '«my-secret-token»'",
             "const password = '«cut short»",
         ],
     );
@@ -91,6 +92,9 @@ fn ordinary_code_is_untouched() {
             "if token == 'identifier': password = ''",
             "rule = { token: 'keyword.control.flow', key: 'name', bypass: 'everything-1', pass: 'first' }",
             "RESET_PASSWORD = 'resetPassword'; labels = { password: 'Enter your password' }",
+            "CHANNEL_GET_SECURITY_TOKEN = 'GetSecurityToken'; cookieToken = 'APP_COOKIE_TOKEN'",
+            "f(nextPageToken='a1b2c3d4e5', encryptionKey='arn:aws:kms:eu-west-1:1:key/1', help='api_key=<your key>')",
+            "<a accesskey=\"n\">",
             "url = '?token=' + token + '&password=' + password + '&a=1'",
             "f(secret='${SECRET}', password='<password>', credentials='same-origin')",
             "{\"@octokit/auth-token\": \"^2.4.4\"}",
