@@ -33,17 +33,24 @@ pub(super) fn read(
         return Err(Omission::Binary);
     }
     let bytes = workspace.read_entry_bytes(&part.entry).map_err(|error| Omission::Skipped(error.to_string()))?;
-    let mut text = decode(&bytes);
-    let is_utf8 = text.as_bytes() == bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let (mut text, is_utf8) = match String::from_utf8(bytes) {
+        Ok(text) if text.starts_with('\u{feff}') => (decode(text.as_bytes()), true),
+        Ok(text) => (text, true),
+        Err(invalid) => (decode(invalid.as_bytes()), false),
+    };
+    let [has_nul, has_return] = match memchr::memchr2(0, b'\r', text.as_bytes()) {
+        Some(_) => [text.contains('\0'), text.contains('\r')],
+        None => [false; 2],
+    };
     // Source code may hold a NUL in a string.
-    if text.contains('\0') && (!is_utf8 || file_types::of(path).tag.is_empty()) {
+    if has_nul && (!is_utf8 || file_types::of(path).tag.is_empty()) {
         return Err(Omission::Binary);
     }
     if !is_utf8 && options.skip_non_utf8 {
         return Err(Omission::Skipped("not UTF-8".to_owned()));
     }
     let is_lossy = !is_utf8 && text.contains(char::REPLACEMENT_CHARACTER);
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+    if has_return {
         text = text.replace("\r\n", "\n");
     }
 

@@ -19,8 +19,11 @@ pub(super) fn signatures(path: &str, text: &str, picks: &[Pick], with_docs: bool
 
     let mut wanted: Vec<_> = symbols.iter().enumerate().filter(|(index, _)| is_wanted[*index]).collect();
     wanted.sort_by_key(|(_, symbol)| symbol.range.start);
-    // The names in `const { a, b } = c` share one signature.
-    wanted.dedup_by(|(_, later), (_, earlier)| later.signature_range == earlier.signature_range);
+    // The names in `const { a, b } = c` share one signature, and a constructor's shows the properties that it declares.
+    wanted.dedup_by(|(_, later), (_, earlier)| {
+        later.signature_range == earlier.signature_range
+            || (earlier.kind == "constructor" && earlier.signature_range.contains(&later.range.start))
+    });
     let mut body = Body::default();
     body.push(None, &format!("{GAP} outline"));
     for &(index, symbol) in &wanted {

@@ -15,7 +15,7 @@ pub(super) struct Spans {
 }
 
 /// Comments that a compiler or the system acts on.
-const DIRECTIVES: [&str; 4] = ["#!", "//go:", "/// <reference", "# syntax="];
+const DIRECTIVES: [&str; 6] = ["#!", "//go:", "// +build", "//export ", "/// <reference", "# syntax="];
 
 impl Spans {
     pub(super) fn from_tree(tree: &Tree, text: &str) -> Self {
@@ -32,6 +32,7 @@ impl Spans {
                         | "encapsed_string"
                         | "heredoc"
                         | "nowdoc"
+                        | "shell_command_expression"
                         | "text"
                 );
             if node.kind() == "comment" {
