@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod dump;
 pub mod eval;
+pub mod export;
 pub mod extract;
 pub mod index;
 pub mod modules;

@@ -1,15 +1,14 @@
 //! `ark dump`, also spelled `ark DIR`: a repository as text.
 
-mod destination;
 mod summary;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use miette::miette;
 
-use self::destination::Destination;
+use super::destination::Destination;
 use super::filter::{FilterArguments, Switch};
 use super::{WorkspaceArguments, output};
 use crate::dump::{self, Dump, Format, Heading, Options, Part};
@@ -85,14 +84,19 @@ Examples:
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     let format = arguments.format();
-    let destination = Destination::new(arguments.output_filename.as_deref(), format)?;
+    let destination = match &arguments.output_filename {
+        Some(named) => Destination::named(named)?,
+        None => Destination::file(Path::new(format.default_file()))?,
+    };
     let (workspace, heading) = arguments.locate()?;
     let filter = arguments.filter.filter()?;
 
     let scanned = workspace.clone().with_gitignore(arguments.filter.obeys_gitignore());
     let mut listing = threads::run(|| scanned.scan_folder(heading.prefix.trim_end_matches('/')));
     let allows = |path: &str| path.strip_prefix(&heading.prefix).is_none_or(|path| filter.allows(path));
-    listing.files.retain(|entry| allows(&entry.path) && !destination.is_a_dump(&workspace, entry));
+    listing
+        .files
+        .retain(|entry| allows(&entry.path) && !destination.is(&workspace, entry) && !is_earlier_dump(&entry.path));
     listing.skipped.retain(|skipped| allows(&skipped.path));
 
     let mut parts: Vec<_> = listing.files.into_iter().map(|entry| Part::new(entry, arguments.outline)).collect();
@@ -108,12 +112,20 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     if let Some(tokens) = arguments.max_tokens {
         dump.fit(tokens)?;
     }
-    if let Some(mut written) = destination.write(dump)?.filter(|_| !arguments.silent) {
+    let is_terminal = destination.is_terminal();
+    let written = destination.write(|out| {
+        dump.write(|text| out.write_all(if is_terminal { escape::lines(text) } else { text.into() }.as_bytes()))
+    })?;
+    if let Some(mut written) = written.filter(|_| !arguments.silent) {
         written.skipped.extend(listing.skipped);
         notes.extend(summary::lines(&written, &destination.name()));
         output::remark(&notes.join("\n"));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn is_earlier_dump(path: &str) -> bool {
+    Format::value_variants().iter().any(|format| path.rsplit('/').next() == Some(format.default_file()))
 }
 
 impl Arguments {

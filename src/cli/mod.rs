@@ -1,7 +1,9 @@
 //! The command line: one file a command. A command builds a query and renders its answer.
 
 mod completions;
+mod destination;
 mod dump;
+mod export;
 mod filter;
 mod index;
 pub mod output;
@@ -50,6 +52,7 @@ enum Command {
     Rules(rules::Arguments),
     Index(index::Arguments),
     Dump(Box<dump::Arguments>),
+    Export(export::Arguments),
     Symbol(symbol::Arguments),
     Syntax(syntax::Arguments),
     Setup(setup::Arguments),
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments),
         Command::Index(arguments) => index::run(arguments),
         Command::Dump(arguments) => dump::run(*arguments),
+        Command::Export(arguments) => export::run(arguments),
         Command::Symbol(arguments) => symbol::run(arguments),
         Command::Syntax(arguments) => syntax::run(arguments),
         Command::Setup(arguments) => setup::run(arguments),

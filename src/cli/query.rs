@@ -147,7 +147,7 @@ impl Arguments {
     }
 }
 
-fn tier_parser() -> impl TypedValueParser<Value = Tier> {
+pub(super) fn tier_parser() -> impl TypedValueParser<Value = Tier> {
     let named = |name: String| Tier::ALL.into_iter().find(|tier| tier.name() == name).unwrap_or(Tier::Inferred);
     PossibleValuesParser::new(Tier::ALL.map(Tier::name)).map(named)
 }

@@ -14,6 +14,9 @@ pub struct Description {
     pub doc: String,
     /// The file that defines it, or "built in".
     pub source: String,
+    /// None for a built-in condition, which has no rows of its own.
+    #[serde(skip)]
+    pub columns: Vec<String>,
 }
 
 impl Engine {
@@ -32,6 +35,7 @@ impl Engine {
             usage: builtin.usage(),
             doc: builtin.doc().to_owned(),
             source: "built in".to_owned(),
+            columns: Vec::new(),
         }));
         all
     }
@@ -86,6 +90,7 @@ fn describe(declaration: &Declaration, source: &str) -> Description {
         usage: format!("{}({})", declaration.name, columns.join(", ")),
         doc: declaration.doc.replace('\n', " "),
         source: source.to_owned(),
+        columns: declaration.columns.iter().map(|column| column.name.clone()).collect(),
     }
 }
 

@@ -7,6 +7,7 @@ mod datalog;
 mod docs;
 mod dump;
 mod engine;
+mod export;
 mod expressions;
 mod formats;
 mod library;
