@@ -27,6 +27,12 @@ pub fn text_at<'b>(bytes: &'b [u8], ends: &[u32], number: usize) -> &'b str {
 }
 
 impl Texts<'_> {
+    pub fn into_owned(self) -> Texts<'static> {
+        // A table read from a file has padding after its last text.
+        let bytes = self.bytes[..self.ends.last().map_or(0, |&end| end as usize)].to_vec();
+        Texts { bytes: bytes.into(), ends: self.ends.into_owned().into(), index: self.index.into_owned() }
+    }
+
     pub fn count(&self) -> u32 {
         self.ends.len() as u32
     }
@@ -58,6 +64,7 @@ impl Texts<'_> {
 }
 
 /// A table that is added to, numbered on from one that is not.
+#[derive(Default)]
 pub struct Stacked<'a> {
     pub below: Texts<'a>,
     pub above: Texts<'static>,
@@ -73,5 +80,15 @@ impl Stacked<'_> {
 
     pub fn intern(&mut self, text: &str) -> u32 {
         self.below.find(text).unwrap_or_else(|| self.below.count() + self.above.intern(text))
+    }
+
+    /// One table, with the same numbers.
+    pub fn merged(self) -> Texts<'static> {
+        if self.below.count() == 0 {
+            return self.above;
+        }
+        let mut all = self.below.into_owned();
+        self.above.iter().for_each(|text| _ = all.intern(text));
+        all
     }
 }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::table::{Index, hash};
 use crate::terms::Terms;
+use crate::topics::Lookups;
 use crate::{Facts, INDEXES, RELATIONS, cell, programs};
 
 /// The rows that one run was given and derived.
@@ -27,28 +28,29 @@ pub struct Database<'a> {
     own: RefCell<Layer<'static>>,
     // Apart from the tables, since built-ins make terms in the middle of a join.
     pub(crate) terms: RefCell<Terms<'static>>,
+    lookups: Lookups,
 }
 
 impl<'a> Database<'a> {
-    /// Derives all that follows from the link facts of every file.
-    pub fn link(facts: Facts) -> Layer<'static> {
-        let database = Database::run(None, facts);
+    /// Derives all that follows from the link facts of every file. The terms given keep their numbers.
+    pub fn link(facts: Facts, terms: Terms<'static>) -> Layer<'static> {
+        let database = Database::run(None, facts, terms);
         Layer { terms: database.terms.into_inner(), ..database.own.into_inner() }
     }
 
     /// Derives the rest of what holds in one file.
     pub fn resolve(linked: &'a Layer<'a>, facts: Facts) -> Database<'a> {
-        Database::run(Some(linked), facts)
+        Database::run(Some(linked), facts, Terms::default())
     }
 
-    fn run(linked: Option<&'a Layer<'a>>, facts: Facts) -> Database<'a> {
+    fn run(linked: Option<&'a Layer<'a>>, facts: Facts, terms: Terms<'static>) -> Database<'a> {
         let indexes = INDEXES
             .iter()
             .map(|key| Index::over(&facts.tables[key.relation], RELATIONS[key.relation].width(), key.columns))
             .collect();
         let tables = facts.tables.into_iter().map(Cow::Owned).collect();
         let own = RefCell::new(Layer { tables, indexes, terms: Terms::default() });
-        let database = Database { linked, own, terms: RefCell::default() };
+        let database = Database { linked, own, terms: RefCell::new(terms), lookups: Lookups::default() };
         programs::run(&database);
         database
     }
@@ -60,6 +62,11 @@ impl<'a> Database<'a> {
             own.indexes[index] = Index::default();
         }
         std::mem::take(&mut own.tables[relation]).into_owned()
+    }
+
+    /// The topics of the linked layer that this run has looked up, sorted.
+    pub fn take_lookups(&self) -> Vec<u32> {
+        self.lookups.take()
     }
 
     /// A copy of a relation's rows in both layers.
@@ -106,6 +113,9 @@ impl<'a> Database<'a> {
         let own = self.own.borrow();
         let hash = hash(key);
         let linked = self.linked.filter(|_| shared && !key.into_iter().any(cell::is_body));
+        if linked.is_some() {
+            self.lookups.note(key[0], hash);
+        }
         let links = [own.indexes[index].head(hash), linked.map_or(0, |linked| linked.indexes[index].head(hash))];
         Matches { own, linked, links, relation, index, columns, key }
     }

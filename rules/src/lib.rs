@@ -10,10 +10,12 @@ mod member_order;
 mod schema;
 pub mod table;
 mod terms;
+mod topics;
 
 pub use database::{Database, Layer};
 pub use schema::{CONSTANTS, Facts, INDEXES, IndexKey, Origin, RELATIONS, Relation, call_builtin, id};
 pub use terms::{Term, Terms};
+pub use topics::{Digest, NODES_PER_TOPIC};
 
 /// Every `.dl` file, by its path under `rules/`.
 pub static TEXTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/texts.rs"));

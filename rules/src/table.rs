@@ -17,7 +17,19 @@ pub fn hash(key: impl IntoIterator<Item = u32>) -> u32 {
     (key.into_iter().fold(0u64, |hash, cell| (hash.rotate_left(23) ^ u64::from(cell)).wrapping_mul(ODD)) >> 32) as u32
 }
 
+/// A hash that is safe to add to others.
+pub(crate) fn wide_hash(seed: u64, cells: &[u32]) -> u64 {
+    cells.iter().fold(seed, |hash, &cell| {
+        let product = u128::from(hash ^ u64::from(cell) << 24 ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+        (product >> 64) as u64 ^ product as u64
+    })
+}
+
 impl Index<'_> {
+    pub fn into_owned(self) -> Index<'static> {
+        Index { heads: self.heads.into_owned().into(), earlier: self.earlier.into_owned().into() }
+    }
+
     pub fn over(cells: &[u32], width: usize, columns: &[usize]) -> Index<'static> {
         let mut index = Index::default();
         index.catch_up(cells, width, columns);

@@ -65,6 +65,10 @@ pub struct Terms<'a> {
 }
 
 impl Terms<'_> {
+    pub fn into_owned(self) -> Terms<'static> {
+        Terms { cells: self.cells.into_owned().into(), index: self.index.into_owned() }
+    }
+
     #[inline]
     fn row(&self, number: usize) -> [u32; 4] {
         self.cells.as_chunks().0[number]

@@ -1,5 +1,6 @@
 //! The command line: one file a command. A command builds a query and renders its answer.
 
+mod cache;
 mod completions;
 mod destination;
 mod dump;
@@ -59,6 +60,7 @@ enum Command {
     McpInit(setup::McpInitArguments),
     Instruction(setup::InstructionArguments),
     Skill(skill::Arguments),
+    Cache(cache::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::McpInit(arguments) => setup::run_mcp_init(arguments),
         Command::Instruction(arguments) => setup::run_instruction(arguments),
         Command::Skill(arguments) => skill::run(arguments),
+        Command::Cache(arguments) => cache::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
     outcome.unwrap_or_else(|report| {

@@ -1,16 +1,29 @@
 //! Where snapshots are kept. The cache is disposable: whatever goes wrong with it, the index is simply built again.
+//!
+//! Each workspace has a shelf, on which an overlay names the base and the linked layer that go with it. Files are
+//! never changed in place, so readers take no lock.
 
-use std::fs;
+use std::cmp::Reverse;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::snapshot::Snapshot;
+use super::linked::Linked;
+use super::sections::Sections;
+use super::snapshot::{Header, Snapshot};
+use super::{Index, Work};
 use crate::workspace::Workspace;
 
-const BASE: &str = "base.ark";
 const OVERLAY: &str = "overlay.ark";
+/// Holds the workspace's root. Writers lock it, and its time says when the shelf was last used.
+const ROOT: &str = "root";
+/// Keeps a cache that lies inside a project out of git and out of the workspace.
+const IGNORE: &str = ".gitignore";
+const DEFAULT_LIMIT_IN_MB: u64 = 2_000;
 
 /// `ARK_CACHE_DIR`, or else `ark` in the user's cache directory.
 pub fn default_directory() -> Option<PathBuf> {
@@ -18,42 +31,145 @@ pub fn default_directory() -> Option<PathBuf> {
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("ark")))
 }
 
-/// The folder of one workspace's snapshots, as this build makes them.
+/// In bytes, from `ARK_CACHE_LIMIT_MB`.
+pub fn limit() -> u64 {
+    let chosen = std::env::var("ARK_CACHE_LIMIT_MB").ok().and_then(|megabytes| megabytes.parse().ok());
+    chosen.unwrap_or(DEFAULT_LIMIT_IN_MB).saturating_mul(1_000_000)
+}
+
+/// The sketch of [`Header`].
+pub fn sketch<'a>(paths: impl Iterator<Item = &'a str>) -> [u64; 13] {
+    let mut lowest = [u64::MAX; 13];
+    for hash in paths.map(|path| xxh3_64(path.as_bytes())) {
+        if hash < lowest[12] {
+            lowest[12] = hash;
+            lowest.sort_unstable();
+        }
+    }
+    lowest
+}
+
+/// The folder of one workspace's snapshots, as one build makes them.
 pub struct Shelf(PathBuf);
 
 impl Shelf {
-    pub fn new(cache: &Path, workspace: &Workspace) -> Shelf {
+    pub fn of(cache: &Path, workspace: &Workspace) -> Shelf {
         let root = xxh3_64(workspace.root().as_os_str().as_encoded_bytes()) ^ u64::from(workspace.dependencies());
         Shelf(cache.join(format!("{}-{root:016x}", env!("ARK_BUILD"))))
     }
 
-    /// The base, and the overlay if it is that base's.
-    pub fn load(&self) -> Option<(Snapshot, Option<Snapshot>)> {
-        let base = Snapshot::open(&self.0.join(BASE))?;
-        let overlay =
-            Snapshot::open(&self.0.join(OVERLAY)).filter(|overlay| overlay.header().base == base.header().base);
-        Some((base, overlay))
+    /// The most recently used first. Whatever else the folder holds is not ark's to touch.
+    pub fn all(cache: &Path) -> Vec<Shelf> {
+        let is_hash = |part: &str| part.len() == 16 && part.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let is_shelf = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            let parts = name.to_str().and_then(|name| name.split_once('-'));
+            parts.is_some_and(|(build, root)| is_hash(build) && is_hash(root))
+                && entry.file_type().is_ok_and(|kind| kind.is_dir())
+        };
+        let mut shelves: Vec<Shelf> = entries(cache).filter(is_shelf).map(|entry| Shelf(entry.path())).collect();
+        shelves.sort_by_cached_key(|shelf| Reverse(shelf.last_used()));
+        shelves
     }
 
-    pub fn save_base(&self, base: &Snapshot) -> io::Result<()> {
-        self.replace(BASE, base)?;
-        fs::remove_file(self.0.join(OVERLAY)).ok();
+    pub fn root(&self) -> String {
+        fs::read_to_string(self.0.join(ROOT)).unwrap_or_default()
+    }
+
+    pub fn is_this_builds(&self) -> bool {
+        self.0.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(env!("ARK_BUILD").as_bytes()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        entries(&self.0).filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+    }
+
+    pub fn remove(&self) -> io::Result<()> {
+        fs::remove_dir_all(&self.0)
+    }
+
+    fn last_used(&self) -> Option<SystemTime> {
+        self.0.join(ROOT).metadata().ok()?.modified().ok()
+    }
+
+    pub(super) fn load(&self) -> Option<Index> {
+        let overlay = Snapshot::open(&self.0.join(OVERLAY))?;
+        let [base, linked] = part_names(&overlay.header()).map(|name| self.0.join(name));
+        let (base, linked) = (Snapshot::open(&base)?, Linked::open(&linked)?);
+        if self.last_used().and_then(|time| time.elapsed().ok()).is_some_and(|age| age > Duration::from_secs(3_600)) {
+            _ = File::options()
+                .write(true)
+                .open(self.0.join(ROOT))
+                .and_then(|file| file.set_modified(SystemTime::now()));
+        }
+        Some(Index::new(Arc::new(base), Arc::new(linked), overlay, Work::default()))
+    }
+
+    /// The index of another checkout of the project. It is checked against the tree like any other.
+    pub(super) fn load_similar(cache: &Path, sketch: [u64; 13]) -> Option<Index> {
+        let ours: Vec<u64> = sketch.into_iter().filter(|&hash| hash != u64::MAX).collect();
+        let likeness = |shelf: Shelf| {
+            let theirs = Snapshot::open(&shelf.0.join(OVERLAY))?.header().sketch;
+            let common = ours.iter().filter(|hash| theirs.contains(hash)).count();
+            (2 * common > ours.len()).then_some((common, shelf))
+        };
+        let recent = Shelf::all(cache).into_iter().filter(Shelf::is_this_builds).take(32);
+        recent.filter_map(likeness).min_by_key(|(common, _)| Reverse(*common))?.1.load()
+    }
+
+    /// Writes the parts that the shelf lacks, and removes those that nothing names now.
+    pub(super) fn save(&self, workspace: &Workspace, index: &Index) -> io::Result<()> {
+        fs::create_dir_all(&self.0)?;
+        let mut lock = File::options().create(true).write(true).truncate(false).open(self.0.join(ROOT))?;
+        // Another process is saving the same tree, and a query should not wait for it.
+        lock.try_lock()?;
+        lock.write_all(workspace.root().to_string_lossy().as_bytes())?;
+        fs::write(self.0.join(IGNORE), "*\n")?;
+
+        let [base, linked] = part_names(&index.overlay.header());
+        let has_base = self.0.join(&base).exists();
+        let add = |name: &str, sections| if self.0.join(name).exists() { Ok(()) } else { self.replace(name, sections) };
+        let (first, second) = rayon::join(|| add(&base, &index.base.sections), || add(&linked, &index.linked.sections));
+        first.and(second)?;
+        self.replace(OVERLAY, &index.overlay.sections)?;
+
+        let kept = [OVERLAY, ROOT, IGNORE, &base, &linked];
+        for entry in entries(&self.0).filter(|entry| kept.iter().all(|name| entry.file_name() != **name)) {
+            _ = fs::remove_file(entry.path());
+        }
+        if !has_base {
+            self.evict_others();
+        }
         Ok(())
     }
 
-    pub fn save_overlay(&self, overlay: &Snapshot) -> io::Result<()> {
-        self.replace(OVERLAY, overlay)
-    }
-
     /// A reader sees the old file or the new one. A torn write fails its checksums, so nothing is synced.
-    fn replace(&self, name: &str, snapshot: &Snapshot) -> io::Result<()> {
-        fs::create_dir_all(&self.0)?;
+    fn replace(&self, name: &str, sections: &Sections) -> io::Result<()> {
         let file = tempfile::NamedTempFile::new_in(&self.0)?;
         let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
-        snapshot.write(&mut out)?;
+        sections.write(&mut out)?;
         out.flush()?;
         drop(out);
         file.persist(self.0.join(name))?;
         Ok(())
     }
+
+    /// Keeps the most recently used shelves that fit within the limit, and this one whatever its size.
+    fn evict_others(&self) {
+        let mut total = self.bytes();
+        for shelf in self.0.parent().into_iter().flat_map(Shelf::all).filter(|shelf| shelf.0 != self.0) {
+            total += shelf.bytes();
+            if total > limit() {
+                _ = shelf.remove();
+            }
+        }
+    }
+}
+
+fn part_names(header: &Header) -> [String; 2] {
+    [format!("base-{:016x}.ark", header.base), format!("linked-{:016x}.ark", header.linked)]
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }

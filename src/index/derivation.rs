@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ark_grammar::ast::{Program, Tier};
 use ark_rules::table::{Index as RowIndex, hash};
-use ark_rules::{Database, Facts, Layer, Origin, RELATIONS, TEXTS, Term};
+use ark_rules::{Database, Facts, Layer, Origin, RELATIONS, TEXTS, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::link::{Gathered, gather};
@@ -16,7 +16,7 @@ use super::survey::Survey;
 use super::{Index, update};
 use crate::eval::{RelationId, Shape, Source, Value};
 use crate::modules::Manifests;
-use crate::texts::{Stacked, Texts};
+use crate::texts::Stacked;
 use crate::threads;
 use crate::workspace::Workspace;
 
@@ -58,15 +58,15 @@ impl Derivation {
         threads::run(|| {
             let mut files =
                 update::examine(workspace, &survey.items(), known.filter(|index| index.can_be_updated()), None);
-            let Gathered { texts, facts, placements, .. } =
-                gather(&mut files, &Manifests::new(workspace, &survey.listing.files));
+            let (manifests, mut texts) = (Manifests::new(workspace, &survey.listing.files), Stacked::default());
+            let Gathered { facts, placements, .. } = gather(&mut files, &manifests, &mut texts);
             let files = files
                 .into_iter()
                 .zip(placements)
                 .map(|(file, placement)| (file.path.to_owned(), file.record.into_owned(), placement));
             Derivation {
-                texts: Stacked { below: Texts::default(), above: texts },
-                linked: Database::link(facts.clone()),
+                texts,
+                linked: Database::link(facts.clone(), Terms::default()),
                 link_facts: facts,
                 files: files.collect(),
             }

@@ -1,62 +1,91 @@
 //! Gathers every file's link facts, and what the manifests say of their imports.
 
 use ark_rules::cell::{self, TEXT, Text};
-use ark_rules::{CONSTANTS, Facts, id};
+use ark_rules::{CONSTANTS, Facts, NODES_PER_TOPIC, id};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::record::{self, Placement, Record};
 use super::survey::{File, content_hash};
-use crate::extract::{self, Family, Language};
+use crate::extract::{self, Family, LANGUAGES, Language};
 use crate::modules::{Manifests, Resolution};
-use crate::texts::Texts;
+use crate::texts::Stacked;
+
+/// Each language has this many link nodes' numbers for its preludes, before those of the files.
+const PRELUDE_ROOM: u32 = 1 << 18;
+
+/// Rows of `file_problem` about manifests, by each one's position among the files.
+pub type Problems = FxHashMap<usize, Vec<u32>>;
 
 /// The whole workspace in one numbering, ready for the link rules.
 pub struct Gathered {
-    pub texts: Texts<'static>,
     pub facts: Facts,
     /// One for each file.
     pub placements: Vec<Placement>,
-    pub sites: u32,
-    /// Rows of `file_problem` about manifests, with each one's position among the files.
-    pub problems: Vec<(usize, [u32; 4])>,
+    pub problems: Problems,
 }
 
 /// Also notes in each file's state where it was placed, and whether it is a manifest.
-pub fn gather(files: &mut [File<'_>], manifests: &Manifests) -> Gathered {
-    let mut texts = Texts::default();
+pub fn gather(files: &mut [File<'_>], manifests: &Manifests, texts: &mut Stacked<'_>) -> Gathered {
     CONSTANTS.iter().for_each(|constant| _ = texts.intern(constant));
     // Paths come first, so that tables in the order of files are also in the order of their cells.
     files.iter_mut().for_each(|file| file.state.path = texts.intern(file.path));
+    make_room(files);
 
     let mut families: Vec<&Family> =
         files.iter().filter_map(|file| Language::of(file.path)).map(|language| language.family).collect();
     families.sort_unstable_by_key(|family| family.name);
     families.dedup_by_key(|family| family.name);
-    let preludes: Vec<Vec<u8>> = families.iter().flat_map(|family| family.preludes).map(prelude).collect();
 
     let mut facts = Facts::default();
-    let mut next = Placement::default();
-    let mut place = |bytes: &[u8]| {
-        let record = Record::read(bytes);
-        let placement = Placement { texts: record.texts().map(|text| TEXT | texts.intern(text)).collect(), ..next };
-        next.link_nodes += record.link_nodes;
-        next.body_nodes += record.body_nodes;
-        next.sites += record.sites;
-        (record.link.append_to(&mut facts, &placement), placement)
-    };
-    let mut placements = Vec::with_capacity(files.len());
-    for file in files.iter_mut() {
-        let (fact_count, placement) = place(&file.record);
-        (file.state.link_nodes, file.state.fact_count) = (placement.link_nodes, fact_count as u32);
-        placements.push(placement);
+    let (placements, preludes) = rayon::join(
+        || place_all(files, texts, &mut facts),
+        || families.iter().map(|family| family.preludes.iter().map(prelude).collect()).collect::<Vec<Vec<_>>>(),
+    );
+    for (family, preludes) in families.into_iter().zip(preludes) {
+        let earlier = LANGUAGES.iter().take_while(|language| language.family.name != family.name);
+        let mut link_nodes = earlier.count() as u32 * PRELUDE_ROOM;
+        for record in preludes.iter().map(|bytes| Record::read(bytes)) {
+            record.link.append_to(&mut facts, &record.placed(link_nodes, texts));
+            link_nodes += record.link_nodes;
+        }
+        resolve_modules(family, manifests, &mut facts, texts);
     }
-    preludes.iter().for_each(|prelude| _ = place(prelude));
+    let problems = note_manifests(files, manifests, texts);
+    Gathered { facts, placements, problems }
+}
 
-    for family in families {
-        resolve_modules(family, manifests, &mut facts, &mut texts);
+/// A file keeps its link nodes' numbers while they fit, and is given some to spare.
+fn make_room(files: &mut [File<'_>]) {
+    let taken = files.iter().filter(|file| file.state.link_room > 0);
+    let ends = taken.map(|file| file.state.link_nodes + file.state.link_room);
+    let mut next = ends.max().unwrap_or(LANGUAGES.len() as u32 * PRELUDE_ROOM);
+    for file in files {
+        let needed = Record::read(&file.record).link_nodes;
+        if needed > file.state.link_room {
+            file.state.link_nodes = next;
+            file.state.link_room = (needed + needed / 4 + 16).next_multiple_of(NODES_PER_TOPIC);
+            next += file.state.link_room;
+        }
     }
-    let problems = note_manifests(files, manifests, &mut texts);
-    Gathered { texts, facts, placements, sites: next.sites, problems }
+}
+
+pub fn place(file: &File<'_>, texts: &mut Stacked<'_>) -> Placement {
+    Record::read(&file.record).placed(file.state.link_nodes, texts)
+}
+
+/// No two files share a body node or a site, so that proofs can take several together.
+fn place_all(files: &[File<'_>], texts: &mut Stacked<'_>, facts: &mut Facts) -> Vec<Placement> {
+    let (mut body_nodes, mut sites) = (0, 0);
+    let place = |file: &File<'_>| {
+        let record = Record::read(&file.record);
+        let placement = Placement { body_nodes, sites, ..record.placed(file.state.link_nodes, texts) };
+        body_nodes += record.body_nodes;
+        sites += record.sites;
+        record.link.append_to(facts, &placement);
+        placement
+    };
+    files.iter().map(place).collect()
 }
 
 fn prelude(&(name, text): &(&str, &str)) -> Vec<u8> {
@@ -65,13 +94,13 @@ fn prelude(&(name, text): &(&str, &str)) -> Vec<u8> {
     record::encode(&facts.expect("a prelude is valid source"))
 }
 
-fn resolve_modules(family: &Family, manifests: &Manifests, facts: &mut Facts, texts: &mut Texts<'static>) {
+fn resolve_modules(family: &Family, manifests: &Manifests, facts: &mut Facts, texts: &mut Stacked<'_>) {
     let resolver = (family.resolver)(manifests);
     let requests: &[[u32; 2]] = facts.tables[id::MODULE_REQUEST].as_chunks().0;
     let answers: Vec<(Text, Text, Resolution)> = requests
         .par_iter()
         .filter_map(|&[file, specifier]| {
-            let [importer, written] = [file, specifier].map(|text| texts.get(cell::ordinal(text)));
+            let [importer, written] = [file, specifier].map(|text| texts.get(cell::ordinal(text) as u32));
             let is_ours = Language::of(importer)?.family.name == family.name;
             is_ours.then(|| (Text(file), Text(specifier), resolver.resolve(importer, written)))
         })
@@ -97,7 +126,7 @@ fn resolve_modules(family: &Family, manifests: &Manifests, facts: &mut Facts, te
     resolver.layout(&mut |relation, row| facts.tables[relation].extend(row.iter().map(|cell| text(cell).0)));
 }
 
-fn note_manifests(files: &mut [File<'_>], manifests: &Manifests, texts: &mut Texts<'static>) -> Vec<(usize, [u32; 4])> {
+fn note_manifests(files: &mut [File<'_>], manifests: &Manifests, texts: &mut Stacked<'_>) -> Problems {
     let position = |files: &[File<'_>], path: &str| files.binary_search_by_key(&path, |file| file.path).ok();
     files.iter_mut().for_each(|file| file.state.is_manifest = false);
     for path in manifests.paths_read() {
@@ -108,9 +137,11 @@ fn note_manifests(files: &mut [File<'_>], manifests: &Manifests, texts: &mut Tex
             state.content = content_hash(&text);
         }
     }
-    let problems = manifests.problems().into_iter().filter_map(|(path, message)| {
+    let mut problems = Problems::default();
+    for (path, message) in manifests.problems() {
+        let Some(position) = position(files, &path) else { continue };
         let [file, kind, message] = [path.as_str(), "manifest", &message].map(|text| TEXT | texts.intern(text));
-        Some((position(files, &path)?, [file, kind, 0, message]))
-    });
-    problems.collect()
+        problems.entry(position).or_default().extend([file, kind, 0, message]);
+    }
+    problems
 }

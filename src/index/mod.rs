@@ -1,11 +1,12 @@
 //! The pipeline and the store: from a workspace to the tables of `rules/stored.dl`, never stale.
 //!
-//! [`Index::open`] surveys the tree, and does only what its changes call for: nothing; an overlay for
-//! edited bodies; or a new base, for which unchanged files are linked and resolved again but not parsed.
+//! [`Index::open`] surveys the tree, and does only what its changes call for. It parses the files whose content is new,
+//! links again if other files can see the change, and resolves those that looked up something that now differs.
 
-mod cache;
+pub mod cache;
 mod derivation;
 mod link;
+mod linked;
 mod record;
 mod resolve;
 mod sections;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use ark_rules::cell;
 use cache::Shelf;
 pub use derivation::{Compound, Derivation, Tables, compiled_rules};
+use linked::Linked;
 use snapshot::{STORED_RELATIONS, Snapshot};
 use survey::{FileState, Survey};
 
@@ -57,8 +59,9 @@ pub struct Work {
 #[derive(Clone)]
 pub struct Index {
     base: Arc<Snapshot>,
-    overlay: Option<Arc<Snapshot>>,
-    /// For each stored table, the base's rows that the overlay replaces.
+    linked: Arc<Linked>,
+    overlay: Arc<Snapshot>,
+    /// For each stored table, the base's rows of files that are gone or overlaid.
     masked: Arc<[Vec<Range<u32>>]>,
     work: Work,
 }
@@ -66,12 +69,13 @@ pub struct Index {
 impl Index {
     /// The index of the workspace as it is now.
     pub fn open(workspace: &Workspace, options: &IndexOptions) -> Index {
-        let shelf = options.cache.as_ref().map(|cache| Shelf::new(cache, workspace));
-        let (survey, loaded) = std::thread::scope(|scope| {
-            let loading = scope.spawn(|| shelf.as_ref()?.load());
+        let cache = options.cache.as_deref();
+        let (survey, before) = std::thread::scope(|scope| {
+            let loading = scope.spawn(|| Shelf::of(cache?, workspace).load());
             (Survey::take(workspace), loading.join().ok().flatten())
         });
-        let before = loaded.map(|(base, overlay)| Index::new(Arc::new(base), overlay.map(Arc::new), Work::default()));
+        let paths = survey.listing.files.iter().map(|entry| entry.path.as_str());
+        let before = before.or_else(|| Shelf::load_similar(cache?, cache::sketch(paths)));
         Index::update(workspace, options, &survey, before.as_ref())
     }
 
@@ -92,32 +96,26 @@ impl Index {
             return Index { work: Work::default(), ..before.clone() };
         }
 
-        let before = before.filter(|before| before.can_be_updated());
-        let index = threads::run(|| {
+        threads::run(|| {
+            let before = before.filter(|before| before.can_be_updated());
             let files = update::examine(workspace, &items, before, options.progress.as_deref());
-            match before.filter(|before| update::is_local_change(&files, before)) {
-                Some(before) => update::overlay(files, &before.base),
-                None => update::rebuild(workspace, survey, files),
+            let index = update::update(workspace, survey, files, before);
+            if let Some(cache) = &options.cache {
+                // Without a cache that can be written, the answer is the same and the next one slower.
+                _ = Shelf::of(cache, workspace).save(workspace, &index);
             }
-        });
-        if let Some(shelf) = options.cache.as_ref().map(|cache| Shelf::new(cache, workspace)) {
-            // Without a cache that can be written, the answer is the same and the next one slower.
             index
-                .overlay
-                .as_ref()
-                .map_or_else(|| shelf.save_base(&index.base), |overlay| shelf.save_overlay(overlay))
-                .ok();
-        }
-        index
+        })
     }
 
-    fn new(base: Arc<Snapshot>, overlay: Option<Arc<Snapshot>>, work: Work) -> Index {
-        let files = overlay.iter().flat_map(|overlay| overlay.files().enumerate());
-        let overlaid: Vec<usize> = files.filter(|(_, state)| state.is_overlaid).map(|(file, _)| file).collect();
+    fn new(base: Arc<Snapshot>, linked: Arc<Linked>, overlay: Snapshot, work: Work) -> Index {
+        let mut is_masked = vec![true; base.slot_count()];
+        overlay.files().filter(|state| !state.is_overlaid).for_each(|state| is_masked[state.slot as usize] = false);
+        let slots: Vec<usize> = (0..is_masked.len()).filter(|&slot| is_masked[slot]).collect();
         let masked = (0..STORED_RELATIONS.len())
-            .map(|table| overlaid.iter().map(|&file| base.rows_of_file(table, file)).collect())
+            .map(|table| slots.iter().map(|&slot| base.rows_of_slot(table, slot)).collect())
             .collect();
-        Index { base, overlay, masked, work }
+        Index { base, linked, overlay: Arc::new(overlay), masked, work }
     }
 
     pub fn work(&self) -> Work {
@@ -134,18 +132,23 @@ impl Index {
     }
 
     fn can_be_updated(&self) -> bool {
-        self.base.can_be_updated() && self.overlay.as_deref().is_none_or(Snapshot::can_be_updated)
+        rayon::join(|| self.linked.is_intact(), || self.base.can_be_updated() && self.overlay.can_be_updated())
+            == (true, true)
     }
 
     fn states(&self) -> impl ExactSizeIterator<Item = FileState> {
-        self.overlay.as_ref().unwrap_or(&self.base).files()
+        self.overlay.files()
+    }
+
+    fn slot_of(&self, state: &FileState) -> (&Snapshot, usize) {
+        (if state.is_overlaid { &self.overlay } else { &self.base }, state.slot as usize)
     }
 
     /// Each file's path, state and record.
     fn files(&self) -> impl Iterator<Item = (&str, (FileState, &[u8]))> {
-        self.states().enumerate().map(|(file, state)| {
-            let snapshot = self.overlay.as_ref().filter(|_| state.is_overlaid).unwrap_or(&self.base);
-            (self.text(state.path), (state, snapshot.record(file)))
+        self.states().map(|state| {
+            let (snapshot, slot) = self.slot_of(&state);
+            (self.text(state.path), (state, snapshot.record(slot)))
         })
     }
 }

@@ -5,12 +5,14 @@ use ark_rules::{Facts, RELATIONS};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::extract::FileFacts;
+use crate::texts::Stacked;
 
 /// A record, read as far as its parts.
 pub struct Record<'a> {
     pub link_nodes: u32,
     pub body_nodes: u32,
     pub sites: u32,
+    pub facts: u32,
     text_lengths: &'a [u8],
     text_bytes: &'a str,
     pub link: Part<'a>,
@@ -36,7 +38,9 @@ pub fn encode(facts: &FileFacts) -> Vec<u8> {
     facts.texts.iter().for_each(|text| put(&mut lengths, text.len() as u32));
     let parts: [&[u8]; 4] = [&lengths, &facts.texts.bytes, &encode_tables(&facts.link), &encode_tables(&facts.body)];
     let mut bytes = Vec::with_capacity(parts.iter().map(|part| part.len() + 8).sum());
-    [facts.link_nodes, facts.body_nodes, facts.sites].into_iter().for_each(|count| put(&mut bytes, count));
+    let tables = [&facts.link, &facts.body].into_iter().flat_map(|part| part.tables.iter().zip(RELATIONS));
+    let rows: usize = tables.map(|(table, relation)| table.len() / relation.width()).sum();
+    [facts.link_nodes, facts.body_nodes, facts.sites, rows as u32].into_iter().for_each(|count| put(&mut bytes, count));
     for part in parts {
         put(&mut bytes, part.len() as u32);
         bytes.extend_from_slice(part);
@@ -96,16 +100,22 @@ fn take(bytes: &mut &[u8]) -> u32 {
 impl<'a> Record<'a> {
     /// The bytes must be those that [`encode`] gave.
     pub fn read(mut bytes: &'a [u8]) -> Record<'a> {
-        let [link_nodes, body_nodes, sites] = [(); 3].map(|()| take(&mut bytes));
+        let [link_nodes, body_nodes, sites, facts] = [(); 4].map(|()| take(&mut bytes));
         let [text_lengths, text_bytes, link, body] = [(); 4].map(|()| {
             let length = take(&mut bytes) as usize;
             bytes.split_off(..length).unwrap_or_default()
         });
         let text_bytes = std::str::from_utf8(text_bytes).unwrap_or_default();
-        Record { link_nodes, body_nodes, sites, text_lengths, text_bytes, link: Part(link), body: Part(body) }
+        Record { link_nodes, body_nodes, sites, facts, text_lengths, text_bytes, link: Part(link), body: Part(body) }
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+    /// Numbers its texts among the index's, and its link nodes from this one.
+    pub fn placed(&self, link_nodes: u32, texts: &mut Stacked<'_>) -> Placement {
+        let texts = self.texts().map(|text| TEXT | texts.intern(text)).collect();
+        Placement { texts, link_nodes, ..Placement::default() }
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &'a str> {
         let (mut lengths, mut rest) = (self.text_lengths, self.text_bytes);
         std::iter::from_fn(move || {
             let (text, after) = rest.split_at_checked((!lengths.is_empty()).then(|| take(&mut lengths))? as usize)?;
@@ -116,12 +126,11 @@ impl<'a> Record<'a> {
 }
 
 impl Part<'_> {
-    /// Appends the rows, renumbered, and gives how many there were.
-    pub fn append_to(self, facts: &mut Facts, placement: &Placement) -> usize {
-        let (mut bytes, mut rows) = (self.0, 0);
+    /// Appends the rows, renumbered.
+    pub fn append_to(self, facts: &mut Facts, placement: &Placement) {
+        let mut bytes = self.0;
         while !bytes.is_empty() {
             let (relation, length) = (take(&mut bytes) as usize, take(&mut bytes));
-            rows += length as usize / RELATIONS[relation].width();
             facts.tables[relation].extend((0..length).map(|_| {
                 let cell = take(&mut bytes).rotate_right(3);
                 match cell::tag(cell) {
@@ -133,6 +142,5 @@ impl Part<'_> {
                 }
             }));
         }
-        rows
     }
 }

@@ -5,22 +5,23 @@ use ark_rules::{Database, Facts, Layer, RELATIONS, Term, id};
 use rustc_hash::FxHashMap;
 
 use super::record::{Placement, Record};
-use super::snapshot::STORED_RELATIONS;
+use super::snapshot::{STORED_RELATIONS, Slot};
 use crate::texts::{Stacked, Texts};
 
 /// One file's rows of the stored relations.
-#[derive(Default)]
 pub struct Resolved {
-    /// Indexed by relation; empty for a file left to the base.
-    pub tables: Vec<Vec<u32>>,
+    /// Indexed by relation.
+    tables: Vec<Vec<u32>>,
+    lookups: Vec<u32>,
     pub fact_count: u32,
-    /// The names in the rows of `outside_reference`, which hold a number from this table until [`Resolved::adopt_names`].
+    /// The names in the rows of `outside_reference`, which hold a number from this table until [`Resolved::finish`].
     outside_names: Texts<'static>,
 }
 
 pub fn resolve(linked: &Layer<'_>, record: &[u8], placement: &Placement, texts: &Stacked<'_>) -> Resolved {
     let mut facts = Facts::default();
-    let fact_count = Record::read(record).body.append_to(&mut facts, placement) as u32;
+    let record = Record::read(record);
+    record.body.append_to(&mut facts, placement);
     let mut database = Database::resolve(linked, facts);
 
     let mut outside_names = Texts::default();
@@ -40,17 +41,22 @@ pub fn resolve(linked: &Layer<'_>, record: &[u8], placement: &Placement, texts: 
             if relation == id::OUTSIDE_REFERENCE { std::mem::take(&mut outside) } else { database.take(relation) };
         tables[relation] = best_rows(rows, relation);
     }
-    Resolved { tables, fact_count, outside_names }
+    Resolved { tables, lookups: database.take_lookups(), fact_count: record.facts, outside_names }
 }
 
 impl Resolved {
-    pub fn adopt_names(&mut self, texts: &mut Stacked<'_>) {
+    /// Numbers the outside names among the index's texts, and adds rows of `file_problem`.
+    pub fn finish(&mut self, texts: &mut Stacked<'_>, problems: &[u32]) {
         let cells: Vec<u32> = self.outside_names.iter().map(|name| TEXT | texts.intern(name)).collect();
-        for [_, _, name, _] in
-            self.tables.get_mut(id::OUTSIDE_REFERENCE).into_iter().flat_map(|table| table.as_chunks_mut().0)
-        {
+        for [_, _, name, _] in self.tables[id::OUTSIDE_REFERENCE].as_chunks_mut().0 {
             *name = cells[*name as usize];
         }
+        self.tables[id::FILE_PROBLEM].extend(problems);
+    }
+
+    pub fn slot<'a>(&'a self, record: &'a [u8]) -> Slot<'a> {
+        let tables = STORED_RELATIONS.iter().map(|&relation| self.tables[relation].as_slice()).collect();
+        Slot { record, lookups: &self.lookups, tables }
     }
 }
 

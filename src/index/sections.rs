@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use ark_rules::table::Index;
 use memmap2::Mmap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -25,6 +26,11 @@ pub fn padded<'a>(parts: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<u32> {
     let mut room: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
     parts.for_each(|part| room.write_all(part).expect("the room was measured"));
     words
+}
+
+/// An index as two sections.
+pub fn halves(index: Index<'_>) -> [Vec<u32>; 2] {
+    [index.heads.into_owned(), index.earlier.into_owned()]
 }
 
 impl Sections {
@@ -53,6 +59,12 @@ impl Sections {
         bytemuck::cast_slice(self.get(section))
     }
 
+    /// The index whose [`halves`] start at this section.
+    #[inline]
+    pub fn index(&self, section: usize) -> Index<'_> {
+        Index { heads: self.get(section).into(), earlier: self.get(section + 1).into() }
+    }
+
     /// The sections hold what was written. Nothing else checks what is read from them.
     pub fn are_intact(&self, mut sections: Range<usize>) -> bool {
         match self {
@@ -63,7 +75,11 @@ impl Sections {
         }
     }
 
-    pub fn write(&self, count: usize, out: &mut impl Write) -> io::Result<()> {
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let count = match self {
+            Sections::Built(sections) => sections.len(),
+            Sections::Mapped { places, .. } => places.len(),
+        };
         let mut end = (SIGNATURE.len() + count * size_of::<Place>() + size_of::<u64>()) as u64;
         let places: Vec<Place> = (0..count)
             .map(|section| {

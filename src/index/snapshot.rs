@@ -1,17 +1,18 @@
 //! What a snapshot holds, section by section.
 //!
-//! A base has every file. An overlay has the state of every file, and the facts and rows of those edited since its base.
+//! A base has the facts and rows of every file, each in a slot. An overlay has the state of every file, and slots for
+//! those that were resolved since its base was made.
 
-use std::borrow::Cow;
+use std::iter;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
-use std::{io, iter};
 
 use ark_rules::table::Index;
-use ark_rules::{INDEXES, Layer, Origin, RELATIONS, Terms};
+use ark_rules::{Origin, RELATIONS, id};
+use rayon::prelude::*;
 
-use super::sections::{Sections, padded};
+use super::sections::{Sections, halves, padded};
 use super::survey::FileState;
 use super::tables::{Column, StoredTable, WIDEST};
 use crate::texts::Texts;
@@ -21,56 +22,51 @@ const FILES: usize = 1;
 /// Bytes, ends, and the two halves of an index.
 const TEXTS: usize = 2;
 const STORED: usize = TEXTS + 4;
-/// Cells, each file's first row, each column's description, and the two halves of each column's index.
+/// Cells, each slot's first row, each column's description, and the two halves of each column's index.
 const SECTIONS_PER_TABLE: usize = 3 + 2 * WIDEST;
 
 /// The relations of `stored.dl`.
 pub static STORED_RELATIONS: LazyLock<Vec<usize>> =
     LazyLock::new(|| (0..RELATIONS.len()).filter(|&relation| RELATIONS[relation].origin == Origin::Stored).collect());
 
-/// A query reads only the sections before this one: the records' bytes, then their ends.
+static SITE_TABLE: LazyLock<usize> =
+    LazyLock::new(|| STORED_RELATIONS.binary_search(&id::SITE).expect("sites are stored"));
+
+/// A query reads only the sections before this one: the records and their ends, then the lookups and theirs.
 fn records_section() -> usize {
     STORED + STORED_RELATIONS.len() * SECTIONS_PER_TABLE
 }
 
-/// The linked layer's tables, its indexes, then its terms and their index.
-fn linked_section() -> usize {
-    records_section() + 2
-}
-
 fn section_count() -> usize {
-    linked_section() + RELATIONS.len() + 2 * INDEXES.len() + 3
+    records_section() + 4
 }
 
-/// What a snapshot is made from.
-pub struct Contents<'a> {
-    pub header: Header,
-    pub files: Vec<FileState>,
-    pub texts: Texts<'static>,
-    /// One for each of [`STORED_RELATIONS`].
-    pub tables: Vec<StoredTable>,
-    /// One for each file; empty where an overlay leaves the file to its base.
-    pub records: Vec<&'a [u8]>,
-    pub linked: Layer<'static>,
+/// All that a snapshot keeps of one file.
+pub struct Slot<'a> {
+    pub record: &'a [u8],
+    /// The topics of the linked layer that its rows depend on.
+    pub lookups: &'a [u32],
+    /// Its rows of each of [`STORED_RELATIONS`].
+    pub tables: Vec<&'a [u32]>,
 }
 
+/// What an overlay says of the index as a whole.
 #[derive(Clone, Copy, Default)]
 pub struct Header {
-    /// Tells one base from another. An overlay carries its base's.
+    /// Tell one base, and one linked layer, from another.
     pub base: u64,
-    /// How many sites the base has.
-    pub sites: u32,
+    pub linked: u64,
+    /// How many files have been resolved again since texts and nodes were numbered afresh.
+    pub churn: u64,
+    /// The lowest hashes of the paths. Two checkouts of one project share most of them.
+    pub sketch: [u64; 13],
 }
 
 pub struct Snapshot {
-    sections: Sections,
+    pub sections: Sections,
     /// Indexes on columns that no usual query looks up, built when one does.
-    pub(super) late_indexes: Vec<[OnceLock<Index<'static>>; WIDEST]>,
+    pub late_indexes: Vec<[OnceLock<Index<'static>>; WIDEST]>,
     is_intact: OnceLock<bool>,
-}
-
-fn halves(index: Index<'_>) -> [Vec<u32>; 2] {
-    [index.heads.into_owned(), index.earlier.into_owned()]
 }
 
 impl Snapshot {
@@ -82,38 +78,44 @@ impl Snapshot {
         }
     }
 
-    pub fn build(contents: Contents<'_>) -> Snapshot {
-        let Contents { header, files, texts, tables, records, mut linked } = contents;
+    /// The slots' sites are numbered anew, in order, from `first_site`.
+    pub fn build(
+        header: Header,
+        files: &[FileState],
+        texts: Texts<'static>,
+        slots: &[Slot<'_>],
+        first_site: u32,
+    ) -> Snapshot {
+        let header = [&[header.base, header.linked, header.churn][..], &header.sketch].concat();
         let mut sections = vec![
-            vec![header.base as u32, (header.base >> 32) as u32, header.sites],
+            bytemuck::cast_slice(&header).to_vec(),
             files.iter().flat_map(FileState::encode).collect(),
             padded(iter::once(&*texts.bytes)),
             texts.ends.into_owned(),
         ];
         sections.extend(halves(texts.index));
+
+        let shifts = slots.iter().scan(ark_rules::cell::SITE | first_site, |next, slot| {
+            let sites = slot.tables[*SITE_TABLE];
+            let shift = sites.first().map_or(0, |&first| next.wrapping_sub(first));
+            *next += (sites.len() / RELATIONS[id::SITE].width()) as u32;
+            Some(shift)
+        });
+        let shifts: Vec<u32> = shifts.collect();
+        let table = |(table, &relation): (usize, &usize)| {
+            StoredTable::new(relation, slots.iter().zip(&shifts).map(move |(slot, &shift)| (slot.tables[table], shift)))
+        };
+        let (tables, records): (Vec<StoredTable>, _) = rayon::join(
+            || STORED_RELATIONS.par_iter().enumerate().with_max_len(1).map(table).collect(),
+            || padded(slots.iter().map(|slot| slot.record)),
+        );
         for table in tables {
             sections.extend([table.cells, table.starts, table.columns.iter().flat_map(Column::encode).collect()]);
             sections.extend(table.indexes.into_iter().flat_map(halves));
         }
-        sections.push(padded(records.iter().copied()));
-        let ends = records.iter().scan(0u64, |end, record| {
-            *end += record.len() as u64;
-            Some([*end as u32, (*end >> 32) as u32])
-        });
-        sections.push(ends.flatten().collect());
-
-        // Resolving a file reads the linked layer only through its shared indexes.
-        linked.tables.resize(RELATIONS.len(), Cow::default());
-        linked.indexes.resize(INDEXES.len(), Index::default());
-        for (relation, table) in RELATIONS.iter().zip(linked.tables) {
-            let is_read = relation.indexes.iter().any(|&index| INDEXES[index].shared);
-            sections.push(if is_read { table.into_owned() } else { Vec::new() });
-        }
-        for (key, index) in INDEXES.iter().zip(linked.indexes) {
-            sections.extend(halves(if key.shared { index } else { Index::default() }));
-        }
-        sections.push(linked.terms.cells.into_owned());
-        sections.extend(halves(linked.terms.index));
+        sections.extend([records, ends(slots.iter().map(|slot| slot.record.len()))]);
+        sections.push(slots.iter().flat_map(|slot| slot.lookups).copied().collect());
+        sections.push(ends(slots.iter().map(|slot| slot.lookups.len())));
         Snapshot::new(Sections::Built(sections))
     }
 
@@ -124,18 +126,14 @@ impl Snapshot {
             .map(Snapshot::new)
     }
 
-    /// The records and the linked layer are undamaged too.
+    /// The records and the lookups are undamaged too.
     pub fn can_be_updated(&self) -> bool {
         *self.is_intact.get_or_init(|| self.sections.are_intact(records_section()..section_count()))
     }
 
-    pub fn write(&self, out: &mut impl io::Write) -> io::Result<()> {
-        self.sections.write(section_count(), out)
-    }
-
     pub fn header(&self) -> Header {
-        let words = self.sections.get(HEADER);
-        Header { base: u64::from(words[0]) | u64::from(words[1]) << 32, sites: words[2] }
+        let [base, linked, churn, sketch @ ..]: [u64; 16] = bytemuck::pod_read_unaligned(self.sections.bytes(HEADER));
+        Header { base, linked, churn, sketch }
     }
 
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileState> {
@@ -143,16 +141,11 @@ impl Snapshot {
     }
 
     #[inline]
-    fn index_at(&self, section: usize) -> Index<'_> {
-        Index { heads: self.sections.get(section).into(), earlier: self.sections.get(section + 1).into() }
-    }
-
-    #[inline]
     pub fn texts(&self) -> Texts<'_> {
         Texts {
             bytes: self.sections.bytes(TEXTS).into(),
             ends: self.sections.get(TEXTS + 1).into(),
-            index: self.index_at(TEXTS + 2),
+            index: self.sections.index(TEXTS + 2),
         }
     }
 
@@ -171,9 +164,20 @@ impl Snapshot {
         self.sections.get(STORED + table * SECTIONS_PER_TABLE)
     }
 
-    pub fn rows_of_file(&self, table: usize, file: usize) -> Range<u32> {
-        let starts = self.sections.get(STORED + table * SECTIONS_PER_TABLE + 1);
-        starts[file]..starts[file + 1]
+    pub fn site_count(&self) -> u32 {
+        (self.cells(*SITE_TABLE).len() / RELATIONS[id::SITE].width()) as u32
+    }
+
+    fn starts(&self, table: usize) -> &[u32] {
+        self.sections.get(STORED + table * SECTIONS_PER_TABLE + 1)
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.starts(0).len() - 1
+    }
+
+    pub fn rows_of_slot(&self, table: usize, slot: usize) -> Range<u32> {
+        self.starts(table)[slot]..self.starts(table)[slot + 1]
     }
 
     #[inline]
@@ -183,22 +187,37 @@ impl Snapshot {
 
     #[inline]
     pub fn column_index(&self, table: usize, column: usize) -> Index<'_> {
-        self.index_at(STORED + table * SECTIONS_PER_TABLE + 3 + 2 * column)
+        self.sections.index(STORED + table * SECTIONS_PER_TABLE + 3 + 2 * column)
     }
 
-    pub fn record(&self, file: usize) -> &[u8] {
-        let ends: &[[u32; 2]] = self.sections.get(records_section() + 1).as_chunks().0;
-        let end = |file: usize| (u64::from(ends[file][0]) | u64::from(ends[file][1]) << 32) as usize;
-        &self.sections.bytes(records_section())[file.checked_sub(1).map_or(0, end)..end(file)]
+    pub fn record(&self, slot: usize) -> &[u8] {
+        &self.sections.bytes(records_section())[span(self.sections.get(records_section() + 1), slot)]
     }
 
-    pub fn linked(&self) -> Layer<'_> {
-        let (tables, indexes) = (linked_section(), linked_section() + RELATIONS.len());
-        let terms = indexes + 2 * INDEXES.len();
-        Layer {
-            tables: (tables..indexes).map(|section| self.sections.get(section).into()).collect(),
-            indexes: (indexes..terms).step_by(2).map(|section| self.index_at(section)).collect(),
-            terms: Terms { cells: self.sections.get(terms).into(), index: self.index_at(terms + 1) },
-        }
+    pub fn lookups(&self, slot: usize) -> &[u32] {
+        &self.sections.get(records_section() + 2)[span(self.sections.get(records_section() + 3), slot)]
     }
+
+    pub fn slot(&self, slot: usize) -> Slot<'_> {
+        let rows = |(table, &relation): (usize, &usize)| {
+            let (rows, width) = (self.rows_of_slot(table, slot), RELATIONS[relation].width());
+            &self.cells(table)[rows.start as usize * width..rows.end as usize * width]
+        };
+        let tables = STORED_RELATIONS.iter().enumerate().map(rows).collect();
+        Slot { record: self.record(slot), lookups: self.lookups(slot), tables }
+    }
+}
+
+/// Where each of several parts ends, in two words, since records may pass 4 GB together.
+fn ends(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
+    let ends = lengths.scan(0u64, |end, length| {
+        *end += length as u64;
+        Some(bytemuck::cast::<u64, [u32; 2]>(*end))
+    });
+    ends.flatten().collect()
+}
+
+fn span(ends: &[u32], part: usize) -> Range<usize> {
+    let end = |part: usize| bytemuck::cast::<[u32; 2], u64>(ends.as_chunks().0[part]) as usize;
+    part.checked_sub(1).map_or(0, end)..end(part)
 }

@@ -136,24 +136,25 @@ impl Source for Index {
         }
         let (table, key) = (relation.0 as usize, &key[..pattern.len()]);
         self.base.visit(table, key, &self.masked[table], each)?;
-        self.overlay.as_ref().map_or(ControlFlow::Continue(()), |overlay| overlay.visit(table, key, &[], each))
+        if self.overlay.cells(table).is_empty() {
+            ControlFlow::Continue(())
+        } else {
+            self.overlay.visit(table, key, &[], each)
+        }
     }
 
     fn text_count(&self) -> u32 {
-        self.base.text_count() + self.overlay.as_ref().map_or(0, |overlay| overlay.text_count())
+        self.base.text_count() + self.overlay.text_count()
     }
 
     fn text(&self, id: u32) -> &str {
-        match (id.checked_sub(self.base.text_count()), &self.overlay) {
-            (Some(above), Some(overlay)) => overlay.text(above as usize),
-            _ => self.base.text(id as usize),
+        match id.checked_sub(self.base.text_count()) {
+            Some(above) => self.overlay.text(above as usize),
+            None => self.base.text(id as usize),
         }
     }
 
     fn find_text(&self, text: &str) -> Option<u32> {
-        self.base
-            .texts()
-            .find(text)
-            .or_else(|| Some(self.base.text_count() + self.overlay.as_ref()?.texts().find(text)?))
+        self.base.texts().find(text).or_else(|| Some(self.base.text_count() + self.overlay.texts().find(text)?))
     }
 }

@@ -21,8 +21,13 @@ pub struct FileState {
     pub content: u64,
     /// A hash of its link facts.
     pub link: u64,
-    /// The number of its first link node.
+    /// The number of its first link node, and how many numbers are set aside for it.
     pub link_nodes: u32,
+    pub link_room: u32,
+    /// Its place in the snapshot that has its facts.
+    pub slot: u32,
+    /// A hash of the faults found in it as a manifest, or 0.
+    pub problems: u32,
     pub fact_count: u32,
     /// The stamp was old enough when taken that any later write must change it.
     pub is_settled: bool,
@@ -33,16 +38,30 @@ pub struct FileState {
 }
 
 impl FileState {
-    pub fn encode(&self) -> [u32; 10] {
+    pub fn encode(&self) -> [u32; 13] {
         let flags = u32::from(self.is_settled) | u32::from(self.is_manifest) << 1 | u32::from(self.is_overlaid) << 2;
         let [a, b, c, d, e, f] = bytemuck::cast([self.stamp, self.content, self.link]);
-        [a, b, c, d, e, f, self.path, self.link_nodes, self.fact_count, flags]
+        [a, b, c, d, e, f, self.path, self.link_nodes, self.link_room, self.slot, self.problems, self.fact_count, flags]
     }
 
-    pub fn decode(&[a, b, c, d, e, f, path, link_nodes, fact_count, flags]: &[u32; 10]) -> FileState {
+    pub fn decode(words: &[u32; 13]) -> FileState {
+        let [a, b, c, d, e, f, path, link_nodes, link_room, slot, problems, fact_count, flags] = *words;
         let [stamp, content, link] = bytemuck::cast([a, b, c, d, e, f]);
         let [is_settled, is_manifest, is_overlaid] = [1, 2, 4].map(|flag| flags & flag != 0);
-        FileState { path, stamp, content, link, link_nodes, fact_count, is_settled, is_manifest, is_overlaid }
+        FileState {
+            path,
+            stamp,
+            content,
+            link,
+            link_nodes,
+            link_room,
+            slot,
+            problems,
+            fact_count,
+            is_settled,
+            is_manifest,
+            is_overlaid,
+        }
     }
 }
 
@@ -69,6 +88,13 @@ pub struct File<'a> {
     /// Owned if it was made just now.
     pub record: Cow<'a, [u8]>,
     pub was_parsed: bool,
+}
+
+impl File<'_> {
+    /// Its record was made just now.
+    pub fn is_new(&self) -> bool {
+        matches!(self.record, Cow::Owned(_))
+    }
 }
 
 impl Survey {

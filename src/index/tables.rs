@@ -1,7 +1,7 @@
 //! The stored tables: every file's rows in turn, and a way to look each useful column up.
 
 use ark_rules::table::Index;
-use ark_rules::{RELATIONS, id};
+use ark_rules::{RELATIONS, cell, id};
 use rustc_hash::FxHashSet;
 
 /// The most columns that a stored relation has.
@@ -55,12 +55,14 @@ impl Column {
 }
 
 impl StoredTable {
-    pub fn new<'a>(relation: usize, files: impl Iterator<Item = &'a [u32]> + Clone) -> StoredTable {
+    /// Takes each file's rows, with the amount to add to its sites' numbers.
+    pub fn new<'a>(relation: usize, files: impl Iterator<Item = (&'a [u32], u32)> + Clone) -> StoredTable {
         let width = RELATIONS[relation].width();
-        let mut cells = Vec::with_capacity(files.clone().map(<[u32]>::len).sum());
+        let mut cells = Vec::with_capacity(files.clone().map(|(rows, _)| rows.len()).sum());
         let mut starts = vec![0];
-        for rows in files {
-            cells.extend_from_slice(rows);
+        for (rows, shift) in files {
+            let shifted = |&cell: &u32| if cell::tag(cell) == cell::SITE { cell.wrapping_add(shift) } else { cell };
+            cells.extend(rows.iter().map(shifted));
             starts.push((cells.len() / width) as u32);
         }
         let mut indexes: [Index<'static>; WIDEST] = Default::default();

@@ -1,28 +1,29 @@
-//! Makes the snapshots for a tree, from as much of the ones before as still holds.
+//! Makes the index of a tree from as much of the one before as still holds.
+//!
+//! Texts, link nodes and terms keep their numbers from one index to the next. So two linked layers can be compared row
+//! by row, and a file's stored rows stay right until something that it looked up differs.
 
-use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ark_rules::cell::TEXT;
-use ark_rules::{Database, Layer, id};
+use ark_rules::{Database, Digest, Terms};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::link::{Gathered, gather};
-use super::record::{Placement, Record};
+use super::link::{self, Gathered, Problems};
+use super::linked::Linked;
+use super::record::Placement;
 use super::resolve::{Resolved, resolve};
-use super::snapshot::{Contents, Header, STORED_RELATIONS, Snapshot};
-use super::survey::{File, Item, Survey};
-use super::tables::StoredTable;
-use super::{Index, Progress, Work};
+use super::snapshot::{Header, Slot, Snapshot};
+use super::survey::{File, FileState, Item, Survey};
+use super::{Index, Progress, Work, cache};
 use crate::modules::Manifests;
 use crate::texts::{Stacked, Texts};
 use crate::workspace::Workspace;
 
-/// An overlay is made anew for each edit, so past this many files a new base is cheaper in the long run.
-const MAX_OVERLAID: usize = 256;
+/// An overlay is written anew for each edit. Past this many files, and this share of all, a new base is cheaper.
+const MAX_OVERLAID: (usize, usize) = (256, 6);
 
 /// Every item's current facts, parsing only the files whose content is new.
 pub fn examine<'a>(
@@ -44,10 +45,59 @@ pub fn examine<'a>(
     items.par_iter().with_max_len(8).map(examine).collect()
 }
 
+pub fn update(workspace: &Workspace, survey: &Survey, mut files: Vec<File<'_>>, before: Option<&Index>) -> Index {
+    let before = before.filter(|before| is_worth_continuing(&files, before));
+    let mut texts = before.map_or_else(Stacked::default, |before| Stacked {
+        below: before.base.texts(),
+        above: before.overlay.texts().into_owned(),
+    });
+    let mut header = before.map(|before| before.overlay.header()).unwrap_or_default();
+    header.sketch = cache::sketch(files.iter().map(|file| file.path));
+
+    let unaffected = before.filter(|before| is_local_change(&files, before));
+    let Plan { linked, placements, problems } = match unaffected {
+        Some(before) => {
+            let place = |file: &File<'_>| file.is_new().then(|| link::place(file, &mut texts));
+            let placements = files.iter().map(place).collect();
+            Plan { linked: Arc::clone(&before.linked), placements, problems: Problems::default() }
+        }
+        None => {
+            header.linked = unique_number();
+            relink(&Manifests::new(workspace, &survey.listing.files), &mut files, &mut texts, before)
+        }
+    };
+
+    let layer = linked.layer();
+    let run =
+        |(file, placement): (&File<'_>, Option<Placement>)| Some(resolve(&layer, &file.record, &placement?, &texts));
+    let mut resolved: Vec<Option<Resolved>> = files.par_iter().zip(placements).with_max_len(8).map(run).collect();
+    drop(layer);
+    for (position, (file, resolved)) in files.iter_mut().zip(&mut resolved).enumerate() {
+        if let Some(resolved) = resolved {
+            resolved.finish(&mut texts, problems.get(&position).map_or(&[], Vec::as_slice));
+            file.state.fact_count = resolved.fact_count;
+        }
+    }
+
+    let work = Work {
+        parsed: files.iter().filter(|file| file.was_parsed).count(),
+        linked: unaffected.is_none(),
+        resolved: resolved.iter().flatten().count(),
+    };
+    header.churn += before.map_or(0, |_| work.resolved as u64);
+    let (base, overlay) = snapshots(header, &files, &resolved, texts, before);
+    Index::new(base, linked, overlay, work)
+}
+
+/// Kept numbers leave unused texts and terms behind, so after much change it pays to number afresh.
+fn is_worth_continuing(files: &[File<'_>], before: &Index) -> bool {
+    let new = files.iter().filter(|file| file.is_new()).count();
+    new <= (files.len() / 2).max(16) && before.overlay.header().churn <= 4 * files.len() as u64 + 1_000
+}
+
 /// Other files see nothing of the change: the same files, manifests and link facts.
-pub fn is_local_change(files: &[File<'_>], before: &Index) -> bool {
+fn is_local_change(files: &[File<'_>], before: &Index) -> bool {
     before.states().len() == files.len()
-        && files.iter().filter(|file| is_overlaid(file)).count() <= MAX_OVERLAID
         && files.iter().zip(before.files()).all(|(file, (path, (state, _)))| {
             file.path == path
                 && file.state.link == state.link
@@ -55,92 +105,72 @@ pub fn is_local_change(files: &[File<'_>], before: &Index) -> bool {
         })
 }
 
-fn is_overlaid(file: &File<'_>) -> bool {
-    file.state.is_overlaid || matches!(file.record, Cow::Owned(_))
+struct Plan {
+    linked: Arc<Linked>,
+    /// For each file, where its facts fall, if it must be resolved.
+    placements: Vec<Option<Placement>>,
+    problems: Problems,
 }
 
-/// Links and resolves everything.
-pub fn rebuild(workspace: &Workspace, survey: &Survey, mut files: Vec<File<'_>>) -> Index {
-    let manifests = Manifests::new(workspace, &survey.listing.files);
-    let Gathered { texts, facts, placements, sites, problems } = gather(&mut files, &manifests);
-    let linked = Database::link(facts);
-
-    let mut texts = Stacked { below: Texts::default(), above: texts };
-    let mut resolved: Vec<Resolved> = files
-        .par_iter()
-        .zip(placements)
-        .with_max_len(8)
-        .map(|(file, placement)| resolve(&linked, &file.record, &placement, &texts))
-        .collect();
-    for (file, resolved) in files.iter_mut().zip(&mut resolved) {
-        resolved.adopt_names(&mut texts);
-        file.state.fact_count += resolved.fact_count;
-        file.state.is_overlaid = false;
+fn relink(manifests: &Manifests, files: &mut [File<'_>], texts: &mut Stacked<'_>, before: Option<&Index>) -> Plan {
+    if before.is_none() {
+        files.iter_mut().for_each(|file| file.state.link_room = 0);
     }
-    for (file, row) in problems {
-        resolved[file].tables[id::FILE_PROBLEM].extend(row);
-    }
+    let Gathered { facts, placements, problems } = link::gather(files, manifests, texts);
+    let earlier = before.map(|before| before.linked.layer());
+    let terms = earlier.as_ref().map_or_else(Terms::default, |earlier| earlier.terms.clone().into_owned());
+    let (linked, digest) =
+        rayon::join(|| Linked::new(Database::link(facts, terms)), || earlier.as_ref().map(Digest::of));
+    let changed: FxHashSet<u32> =
+        digest.map(|digest| digest.differences(&Digest::of(&linked.layer()))).unwrap_or_default();
 
-    let header = Header { base: RandomState::new().hash_one(sites), sites };
-    let records = files.iter().map(|file| &*file.record).collect();
-    let base = snapshot(header, &files, texts.above, resolved, records, linked);
-    Index::new(Arc::new(base), None, work(&files, true, files.len()))
-}
-
-/// Resolves the edited files against the base's linked layer.
-pub fn overlay(mut files: Vec<File<'_>>, base: &Arc<Snapshot>) -> Index {
-    let (header, linked) = (base.header(), base.linked());
-    let mut texts = Stacked { below: base.texts(), above: Texts::default() };
-    let mut sites = header.sites;
-    let mut resolved = Vec::with_capacity(files.len());
-    for file in &mut files {
-        file.state.is_overlaid = is_overlaid(file);
-        if !file.state.is_overlaid {
-            resolved.push(Resolved::default());
-            continue;
-        }
-        let record = Record::read(&file.record);
-        let cells = record.texts().map(|text| TEXT | texts.intern(text)).collect();
-        let placement = Placement { texts: cells, link_nodes: file.state.link_nodes, body_nodes: 0, sites };
-        sites += record.sites;
-        let mut rows = resolve(&linked, &file.record, &placement, &texts);
-        rows.adopt_names(&mut texts);
-        file.state.fact_count = rows.fact_count + record.link.append_to(&mut Default::default(), &placement) as u32;
-        resolved.push(rows);
-    }
-
-    let records = files.iter().map(|file| if file.state.is_overlaid { &*file.record } else { &[] }).collect();
-    let overlay = snapshot(header, &files, texts.above, resolved, records, Layer::default());
-    let overlaid = files.iter().filter(|file| file.state.is_overlaid).count();
-    Index::new(Arc::clone(base), Some(Arc::new(overlay)), work(&files, false, overlaid))
-}
-
-fn snapshot(
-    header: Header,
-    files: &[File<'_>],
-    texts: Texts<'static>,
-    resolved: Vec<Resolved>,
-    records: Vec<&[u8]>,
-    linked: Layer<'static>,
-) -> Snapshot {
-    let table = |&relation: &usize| {
-        StoredTable::new(
-            relation,
-            resolved.iter().map(move |file| file.tables.get(relation).map_or(&[][..], Vec::as_slice)),
-        )
+    let plan = |(position, (file, placement)): (usize, (&mut File<'_>, Placement))| {
+        let problems = problems.get(&position).map_or(0, |rows| ark_rules::table::hash(rows.iter().copied()) | 1);
+        let has_same_problems = std::mem::replace(&mut file.state.problems, problems) == problems;
+        let still_holds = before.filter(|_| has_same_problems && !file.is_new()).is_some_and(|before| {
+            let (snapshot, slot) = before.slot_of(&file.state);
+            !snapshot.lookups(slot).iter().any(|topic| changed.contains(topic))
+        });
+        (!still_holds).then_some(placement)
     };
-    let tables = STORED_RELATIONS.par_iter().with_max_len(1).map(table).collect();
-    drop(resolved);
-    Snapshot::build(Contents {
-        header,
-        files: files.iter().map(|file| file.state).collect(),
-        texts,
-        tables,
-        records,
-        linked,
-    })
+    let placements = files.iter_mut().zip(placements).enumerate().map(plan).collect();
+    Plan { linked: Arc::new(linked), placements, problems }
 }
 
-fn work(files: &[File<'_>], linked: bool, resolved: usize) -> Work {
-    Work { parsed: files.iter().filter(|file| file.was_parsed).count(), linked, resolved }
+/// The base, which is the one before unless too much has changed, and its overlay.
+fn snapshots(
+    mut header: Header,
+    files: &[File<'_>],
+    resolved: &[Option<Resolved>],
+    texts: Stacked<'_>,
+    before: Option<&Index>,
+) -> (Arc<Snapshot>, Snapshot) {
+    let is_overlaid = |position: usize| resolved[position].is_some() || files[position].state.is_overlaid;
+    let overlaid = (0..files.len()).filter(|&position| is_overlaid(position)).count();
+    let kept = before.filter(|_| overlaid <= MAX_OVERLAID.0.max(files.len() / MAX_OVERLAID.1));
+
+    let mut slots: Vec<Slot<'_>> = Vec::new();
+    let mut states: Vec<FileState> = files.iter().map(|file| file.state).collect();
+    for position in (0..files.len()).filter(|&position| kept.is_none() || is_overlaid(position)) {
+        let slot = match &resolved[position] {
+            Some(resolved) => resolved.slot(&files[position].record),
+            None => {
+                let (snapshot, slot) = before.expect("a file was resolved now or before").slot_of(&states[position]);
+                snapshot.slot(slot)
+            }
+        };
+        (states[position].slot, states[position].is_overlaid) = (slots.len() as u32, kept.is_some());
+        slots.push(slot);
+    }
+
+    if let Some(Index { base, .. }) = kept {
+        return (Arc::clone(base), Snapshot::build(header, &states, texts.above, &slots, base.site_count()));
+    }
+    header.base = unique_number();
+    let base = Snapshot::build(Header::default(), &[], texts.merged(), &slots, 0);
+    (Arc::new(base), Snapshot::build(header, &states, Texts::default(), &[], 0))
+}
+
+fn unique_number() -> u64 {
+    RandomState::new().hash_one(())
 }

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
 mod agreement;
+mod cache;
 mod cases;
 mod cli;
 mod datalog;
@@ -10,6 +11,7 @@ mod engine;
 mod export;
 mod expressions;
 mod formats;
+mod incremental;
 mod library;
 mod mistakes;
 mod setup;
