@@ -67,7 +67,7 @@ pub(super) fn find(path: &str, text: &str) -> Vec<Range<usize>> {
     let (mut secrets, mut from) = (Vec::new(), 0);
     while let Some(hint) = HINTS.find(Input::new(text).range(from..)) {
         let head = text.as_bytes()[from..hint.start()].iter().rev().take_while(|byte| is_name_byte(**byte)).count();
-        let name = hint.start() - head..hint.end() + run(&text.as_bytes()[hint.end()..], is_name_byte);
+        let name = hint.start() - head..hint.start() + run(&text.as_bytes()[hint.start()..], is_name_byte);
         from = name.end;
         let key = Key { text, name, syntax, is_netrc: path.ends_with("netrc") };
         if let Some(secret) = key.secret() {
@@ -95,8 +95,9 @@ impl<'a> Key<'a> {
         let name = &self.text[self.name.clone()];
         let mut secrecy = names::secrecy(name)?;
         let value = value.or_else(|| self.bare(separator, rest))?;
-        if self.syntax == Syntax::Settings || (self.syntax == Syntax::Shell && self.is_constant()) {
-            secrecy = if name.to_ascii_lowercase().ends_with("auth") { secrecy } else { Secrecy::Sure };
+        let is_setting = self.syntax == Syntax::Settings || (self.syntax == Syntax::Shell && self.is_constant());
+        if is_setting && secrecy == Secrecy::Possible && !name.to_ascii_lowercase().ends_with("auth") {
+            secrecy = Secrecy::Sure;
         }
         names::could_be_secret(name, secrecy, value).then(|| self.range_of(value))
     }
@@ -134,7 +135,30 @@ impl<'a> Key<'a> {
             _ if self.is_netrc || (self.syntax == Syntax::Shell && self.before() == "ENV ") => (Separator::Tight, rest),
             _ => self.annotated(rest.strip_prefix("string")?)?,
         };
-        Some((separator, skip_blanks(value)))
+        Some((separator, self.wrapped(separator, value).unwrap_or(skip_blanks(value))))
+    }
+
+    /// A value that a formatter has moved to the next line.
+    fn wrapped(&self, separator: Separator, rest: &'a str) -> Option<&'a str> {
+        let rest = skip_blanks(rest);
+        let rest = rest.strip_prefix('(').filter(|_| separator == Separator::Spaced).unwrap_or(rest);
+        let next = rest.strip_prefix('\n').or(rest.strip_prefix("\r\n"))?;
+        let value = skip_blanks(next);
+        let is_value = match self.syntax {
+            // Three quotes after a colon start a docstring.
+            Syntax::Code => {
+                value.starts_with(['"', '\''])
+                    && !value.starts_with("\"\"\"")
+                    && !value.starts_with("'''")
+                    && !self.before().trim_start().starts_with("case ")
+            }
+            Syntax::Settings if separator == Separator::Colon => {
+                let line = value.lines().next()?;
+                next.len() - value.len() > self.before().len() && !line.starts_with(['-', '#']) && !line.contains(':')
+            }
+            _ => false,
+        };
+        is_value.then_some(value)
     }
 
     /// The value after a type, as in `password: string = "…"`.
@@ -186,6 +210,11 @@ impl<'a> Key<'a> {
             && (separator == Separator::ValueField || (starts_line && !self.is_netrc))
         {
             return self.setting(separator, rest);
+        }
+        if self.syntax == Syntax::Settings && separator == Separator::Colon && lead.contains('{') {
+            // YAML's `{ password: …, user: … }`.
+            let value = rest[..run(rest.as_bytes(), |byte| !b",}\r\n".contains(&byte))].trim_end();
+            return Some(value).filter(|value| !value.contains(['{', '[', '*', '!', '(', '$']));
         }
         // A connection string, a query string or a command line.
         let is_literal = separator == Separator::Tight && (self.syntax != Syntax::Code || self.open_quote().is_some());

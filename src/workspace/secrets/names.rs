@@ -1,9 +1,10 @@
 //! Which keys name a secret, and which values under them are plainly something else.
 
 use super::is_placeholder;
+use super::shapes::looks_random;
 
-/// What a name must contain to be worth a look.
-pub(super) const HINTS: [&str; 22] = [
+/// What a name must contain to be worth a look. `pw` comes with the next character, since shorter ones slow the search.
+pub(super) const HINTS: [&str; 30] = [
     "secret",
     "Secret",
     "SECRET",
@@ -15,6 +16,14 @@ pub(super) const HINTS: [&str; 22] = [
     "PWD",
     "_pw",
     "_PW",
+    "pw ",
+    "pw=",
+    "pw:",
+    "pw\"",
+    "pw'",
+    "Pw ",
+    "Pw:",
+    "PW=",
     "token",
     "Token",
     "TOKEN",
@@ -78,6 +87,8 @@ pub(super) enum Secrecy {
     Sure,
     /// `token` and `pass`, which parsers and compilers also use.
     Possible,
+    /// `STRIPE_KEY`, named just as `CACHE_KEY` is.
+    Doubtful,
 }
 
 pub(super) fn secrecy(name: &str) -> Option<Secrecy> {
@@ -97,7 +108,10 @@ pub(super) fn secrecy(name: &str) -> Option<Secrecy> {
     }
     let is_token = glued.ends_with("token") && !is_kind("token", &CURSOR_KINDS);
     let is_possible = is_token || matches!(last, "pass" | "pw" | "credential" | "credentials" | "auth");
-    is_possible.then_some(Secrecy::Possible)
+    let is_key = last == "key" && words.len() > 1 && !words.iter().any(|word| word.starts_with("pub"));
+    is_possible
+        .then_some(Secrecy::Possible)
+        .or((is_key && !name.contains(char::is_lowercase)).then_some(Secrecy::Doubtful))
 }
 
 /// The words of a name in any style, in small letters and without digits.
@@ -119,6 +133,12 @@ fn words(name: &str) -> Vec<String> {
 /// Whether a literal under a secret's name could be the secret.
 pub(super) fn could_be_secret(name: &str, secrecy: Secrecy, value: &str) -> bool {
     let has_digit = value.contains(|character: char| character.is_ascii_digit());
+    if secrecy == Secrecy::Doubtful {
+        let longest = value.split(|character: char| !character.is_ascii_alphanumeric()).max_by_key(|run| run.len());
+        return has_digit
+            && !value.contains([' ', '.'])
+            && longest.is_some_and(|run| run.len() >= 16 && looks_random(run));
+    }
     let has_space = value.trim().contains(' ');
     let is_made_of =
         |marks: &str| value.chars().all(|character| character.is_ascii_lowercase() || marks.contains(character));

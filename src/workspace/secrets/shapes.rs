@@ -22,7 +22,7 @@ enum Shape {
 use Shape::{After, Token};
 
 /// At most 64, which is as many as aho-corasick searches for with SIMD.
-const SHAPES: [(&str, Shape); 39] = [
+const SHAPES: [(&str, Shape); 41] = [
     ("AKIA", Shape::AwsKeyId),
     ("ASIA", Shape::AwsKeyId),
     ("AIza", Token(30, "_-")),
@@ -58,6 +58,8 @@ const SHAPES: [(&str, Shape); 39] = [
     ("AGE-SECRET-KEY-1", Token(40, "")),
     ("Bearer ", After(20, "_-.~+/=")),
     ("Basic ", After(20, "+/=")),
+    ("\"Token ", After(20, "")),
+    ("'Token ", After(20, "")),
     ("sig=", After(40, "%+/=")),
     ("eyJ", Shape::Jwt),
     ("-----BEGIN ", Shape::Pem),
@@ -109,7 +111,7 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Words change from small letters to capitals or digits far less often than random text does.
-fn looks_random(text: &str) -> bool {
+pub(super) fn looks_random(text: &str) -> bool {
     let changes = text.as_bytes().windows(2).filter(|pair| {
         (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
             || (pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit())

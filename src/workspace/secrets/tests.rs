@@ -29,6 +29,7 @@ fn providers_tokens_are_masked_wherever_they_stand() {
         check("notes.md", &[&format!("use «{prefix}{RANDOM}».")]);
     }
     check("a.ts", &[&format!("f('«AKIA{}»', 'Bearer «{RANDOM}»')", RANDOM[..16].to_uppercase())]);
+    check("a.py", &[&format!("{{'Authorization': 'Token «{RANDOM}»'}}")]);
     check("a.ts", &["task-runner-with-a-very-long-and-descriptive-name sk-fading-circle-with-a-long-modifier-name"]);
     check("a.ts", &["npm_package_version ASIA_PACIFIC `Bearer ${token}` Bearer YOUR_ACCESS_TOKEN_GOES_HERE"]);
 }
@@ -75,6 +76,7 @@ fn literals_under_secret_names_in_code() {
             "connect(password=b'«p»', secret=\"\"\"«a»\n«b»\"\"\")",
             r#"body = "{\"password\": \"«p»\"}""#,
             "<password>«p»</password>",
+            "SECRET_KEY = (\n    \"«p»\"\n)\nf({\n  apiKey:\n    '«p»', pw: '«hunter2»', dbPw: '«hunter2»' })",
             "JWT_SECRET = '«SUPER_SECRET»'; SECRET_KEY = '«secret»'; token = '«my-secret-token»'",
             "const password = '«cut short»",
         ],
@@ -94,6 +96,7 @@ fn ordinary_code_is_untouched() {
             "RESET_PASSWORD = 'resetPassword'; labels = { password: 'Enter your password' }",
             "CHANNEL_GET_SECURITY_TOKEN = 'GetSecurityToken'; cookieToken = 'APP_COOKIE_TOKEN'",
             "f(nextPageToken='a1b2c3d4e5', encryptionKey='arn:aws:kms:eu-west-1:1:key/1', help='api_key=<your key>')",
+            "CACHE_KEY = 'user-settings-v2'; PUBLIC_KEY = 'q7Xk2LmZ9vTb4RcW8nYd'; secret = (\n    load()\n)",
             "<a accesskey=\"n\">",
             "url = '?token=' + token + '&password=' + password + '&a=1'",
             "f(secret='${SECRET}', password='<password>', credentials='same-origin')",
@@ -114,6 +117,8 @@ fn settings_need_no_quotes() {
             "token: ${{ secrets.TOKEN }}\nrun: login --password=«p» --user=me\n",
         ],
     );
+    check(".env", &[&format!("MAPS_KEY=«{RANDOM}»\nSORT_KEY=name\n")]);
+    check("a.yml", &["db: { password: «p», user: me }\npassword:\n  «p»\nsecret:\n  - a\ntoken:\nplain\n"]);
     check("app.properties", &["spring.datasource.password = «p»\n"]);
     check(".npmrc", &["//host/:_authToken=«t»\n"]);
     check(".netrc", &["machine host login me password «p»\n"]);
@@ -126,7 +131,7 @@ proptest! {
     #[test]
     fn lines_never_shift(
         path in r"a\.(ts|yml|sh)",
-        text in r#"(password|API_KEY|value:|-----BEGIN PRIVATE KEY-----|-----END|://|eyJ|é|[a1 \n=:|@'"`\\<>]){0,30}"#,
+        text in r#"(password|API_KEY|pw|value:|-----BEGIN PRIVATE KEY-----|-----END|://|eyJ|é|[a1 \n=:|@({'"`\\<>]){0,30}"#,
     ) {
         prop_assert_eq!(mask_secrets(&path, &text).text.matches('\n').count(), text.matches('\n').count());
     }
