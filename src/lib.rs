@@ -6,6 +6,8 @@ pub mod eval;
 pub mod export;
 pub mod extract;
 pub mod index;
+pub mod live;
+pub mod loopback;
 pub mod modules;
 pub mod query;
 pub mod render;

@@ -8,18 +8,24 @@ pub mod secrets;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use read::{MAX_FILE_SIZE, ReadError, decode};
 pub use scan::{Entry, Listing, Skipped};
 pub use secrets::{Masked, mask_secrets};
 
 /// A folder of source code, and the rules for what in it counts.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Workspace {
     root: PathBuf,
     dependencies: bool,
     gitignore: bool,
+    filter: Option<Arc<PathTest>>,
+    observer: Option<Arc<Observer>>,
 }
+
+type PathTest = dyn Fn(&str) -> bool + Send + Sync;
+type Observer = dyn Fn(&Path) + Send + Sync;
 
 /// Why a path cannot be a workspace.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -43,7 +49,9 @@ impl Workspace {
     pub fn at(root: &Path) -> Result<Self, WorkspaceError> {
         let path = root.to_owned();
         match root.canonicalize() {
-            Ok(root) if root.is_dir() => Ok(Self { root, dependencies: false, gitignore: true }),
+            Ok(root) if root.is_dir() => {
+                Ok(Self { root, dependencies: false, gitignore: true, filter: None, observer: None })
+            }
             Ok(_) => Err(WorkspaceError::NotAFolder { path }),
             Err(source) => Err(WorkspaceError::Unreadable { path, source }),
         }
@@ -57,6 +65,16 @@ impl Workspace {
     /// Whether git's ignore files apply, as they do by default. `.arkignore` always does.
     pub fn with_gitignore(self, gitignore: bool) -> Self {
         Self { gitignore, ..self }
+    }
+
+    /// Lists only the files whose root-relative paths pass the test.
+    pub fn with_filter(self, filter: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        Self { filter: Some(Arc::new(filter)), ..self }
+    }
+
+    /// Tells the observer of each folder just before a scan reads from it.
+    pub fn with_observer(self, observer: impl Fn(&Path) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
     }
 
     /// Whether installed dependencies are listed.

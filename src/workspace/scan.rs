@@ -156,7 +156,7 @@ impl Walk<'_> {
             let installed =
                 !kind.is_file() && is_installed(name, |mark| dependencies && child.path().join(mark).exists());
             let left_out = if installed { !dependencies } else { folder.git.excludes(&path, kind.is_dir()) };
-            if left_out {
+            if left_out || (!kind.is_dir() && self.workspace.filter.as_ref().is_some_and(|allows| !allows(&path))) {
                 continue;
             }
             if kind.is_dir() {
@@ -179,7 +179,9 @@ impl Walk<'_> {
 
     fn children(&self, folder: &str, found: &mut Found) -> Result<Vec<(String, DirEntry)>, ReadError> {
         let mut children = Vec::new();
-        for child in fs::read_dir(self.workspace.root.join(folder))? {
+        let location = self.workspace.root.join(folder);
+        self.workspace.observer.iter().for_each(|observer| observer(&location));
+        for child in fs::read_dir(location)? {
             let child = child?;
             match child.file_name().into_string() {
                 Ok(name) => children.push((name, child)),
@@ -204,6 +206,8 @@ impl Walk<'_> {
                 return Err("another git worktree".to_owned());
             }
             if self.workspace.gitignore {
+                let info = self.workspace.root.join(&*path).join(".git/info");
+                self.workspace.observer.iter().for_each(|observer| observer(&info));
                 *git = add(&Ignores::default(), ".git/info/exclude")?;
             }
         }

@@ -13,6 +13,7 @@ mod expressions;
 mod formats;
 mod incremental;
 mod library;
+mod live;
 mod mistakes;
 mod setup;
 mod skills;
