@@ -112,6 +112,7 @@ impl Engine {
         let options = Options {
             tier: request.tier,
             time_limit: request.timeout,
+            memory_limit: request.memory_limit,
             cancelled: request.cancelled.as_deref(),
             order: Some(&order),
             ..Options::default()

@@ -7,6 +7,7 @@ use std::time::Duration;
 use ark_grammar::ast::{Expression, ExpressionKind, Name, NamePattern, Program, Query, Selector, Span};
 
 use super::{Cell, Error, Tier};
+use crate::eval::Options;
 
 /// How long a query may run, unless its request says otherwise.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -20,6 +21,8 @@ pub struct Request {
     /// The weakest tier to show.
     pub tier: Tier,
     pub timeout: Option<Duration>,
+    /// In bytes of derived rows.
+    pub memory_limit: usize,
     /// Set this from another thread to stop the query.
     pub cancelled: Option<Arc<AtomicBool>>,
     /// Also find the edges that led to a set's members, for drawing it.
@@ -45,6 +48,7 @@ impl Request {
             bindings: Vec::new(),
             tier: Tier::Inferred,
             timeout: Some(DEFAULT_TIMEOUT),
+            memory_limit: Options::default().memory_limit,
             cancelled: None,
             links: false,
         }

@@ -190,7 +190,7 @@ impl<'a> Lowering<'a> {
             if applied.column(index) == Sorts::SYMBOL {
                 self.asked.push((Concern::Namesakes, relation.clone(), set.clone()));
             }
-            if index == 0 && definition.is_library("callers") {
+            if index == 0 && (definition.is_library("callers") || definition.is_library("callers_at")) {
                 self.asked.push((Concern::Dispatch, relation.clone(), set.clone()));
             }
             applied.sets.push(set);
