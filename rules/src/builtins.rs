@@ -21,6 +21,7 @@ pub(crate) fn type_parts(database: &Database<'_>, [of]: [u32; 1]) -> Option<[u32
 }
 
 /// A plain instance is its head, so most types need no term.
+#[inline]
 pub(crate) fn make_type(database: &Database<'_>, [head, side, frames]: [u32; 3]) -> Option<[u32; 1]> {
     let is_plain = side == INSTANCE && frames == NO_FRAMES;
     Some([if is_plain { head } else { database.intern(Term::Type { head, side, frames }) }])

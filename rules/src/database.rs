@@ -86,6 +86,7 @@ impl<'a> Database<'a> {
     }
 
     /// Makes a row visible to lookups. Gives false, so that the crepe rule that calls it derives nothing.
+    #[inline]
     pub(crate) fn publish(&self, relation: usize, row: &[u32]) -> bool {
         let Layer { tables, indexes, .. } = &mut *self.own.borrow_mut();
         let cells = tables[relation].to_mut();
@@ -101,7 +102,8 @@ impl<'a> Database<'a> {
         (0..own.tables[relation].len() / WIDTH).map(move |row| own.tables[relation].as_chunks().0[row])
     }
 
-    #[inline]
+    // Most lookups miss, and a miss costs less than a call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find<const WIDTH: usize, const KEY: usize>(
         &self,
         relation: usize,
@@ -143,16 +145,14 @@ pub(crate) struct Matches<'a, const WIDTH: usize, const KEY: usize> {
 impl<const WIDTH: usize, const KEY: usize> Iterator for Matches<'_, WIDTH, KEY> {
     type Item = [u32; WIDTH];
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<[u32; WIDTH]> {
         loop {
-            let (layer, link): (&Layer<'_>, _) = match &mut self.links {
-                [0, 0] => return None,
-                [0, link] => (self.linked?, link),
-                [link, _] => (&self.own, link),
-            };
-            let number = *link as usize - 1;
-            *link = layer.indexes[self.index].earlier[number];
+            let is_own = self.links[0] != 0;
+            let number = if is_own { self.links[0] } else { self.links[1] }.checked_sub(1)? as usize;
+            let layer: &Layer<'_> = if is_own { &self.own } else { self.linked? };
+            let earlier = layer.indexes[self.index].earlier[number];
+            self.links = if is_own { [earlier, self.links[1]] } else { [0, earlier] };
             let row: [u32; WIDTH] = layer.tables[self.relation].as_chunks().0[number];
             if (0..KEY).all(|part| row[self.columns[part]] == self.key[part]) {
                 return Some(row);

@@ -92,7 +92,8 @@ impl Database<'_> {
 
     pub(crate) fn intern(&self, term: Term) -> u32 {
         let row = term.encode();
-        if let Some(number) = self.linked.and_then(|linked| linked.terms.find(row)) {
+        let linked = self.linked.filter(|_| !row.into_iter().any(cell::is_body));
+        if let Some(number) = linked.and_then(|linked| linked.terms.find(row)) {
             return LINK_TERM | number;
         }
         let mut terms = self.terms.borrow_mut();
