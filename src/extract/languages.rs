@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use tree_sitter::Parser;
 
 use super::builder::Builder;
+use super::php;
 use super::tree::Grammar;
 use super::typescript;
 use crate::modules::{self, Manifests, ModuleResolver};
@@ -34,7 +35,15 @@ static TYPESCRIPT: Family = Family {
     parse: typescript::repair::parse,
 };
 
-pub static LANGUAGES: [Language; 3] = [
+static PHP: Family = Family {
+    name: "php",
+    resolver: modules::php::resolver,
+    preludes: &[("php.php", include_str!("../../rules/prelude/php.php"))],
+    extract: php::extract,
+    parse: php::repair::parse,
+};
+
+pub static LANGUAGES: [Language; 4] = [
     Language {
         name: "typescript",
         extensions: &["ts", "mts", "cts"],
@@ -52,6 +61,12 @@ pub static LANGUAGES: [Language; 3] = [
         extensions: &["js", "jsx", "mjs", "cjs"],
         family: &TYPESCRIPT,
         grammar: LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE)),
+    },
+    Language {
+        name: "php",
+        extensions: &["php", "phtml"],
+        family: &PHP,
+        grammar: LazyLock::new(|| Grammar::new(tree_sitter_php::LANGUAGE_PHP)),
     },
 ];
 

@@ -4,6 +4,7 @@ mod builder;
 mod languages;
 mod narrowings;
 mod partition;
+mod php;
 mod symbols;
 mod tree;
 mod typescript;

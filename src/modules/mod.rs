@@ -1,6 +1,7 @@
 //! Manifests: from an import's specifier to the file it names, with nothing installed.
 
 mod manifests;
+pub mod php;
 pub mod typescript;
 
 pub use manifests::{Manifests, ancestors, join, parent};

@@ -1,0 +1,40 @@
+//! Parses valid source that the grammar rejects, by rewriting what it does not know with text of the same length.
+//!
+//! Byte offsets are kept, so names are read from the original text. No rewrite touches a quote or a comment's
+//! marker, so one that lands in a string or a comment changes nothing.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+use tree_sitter::{Parser, Tree};
+
+/// Each gap, and what fills its first group.
+const GAPS: [(&str, u8); 6] = [
+    (r"(\(\s*void\s*\))", b' '),
+    // A function or constant named `enum`.
+    (r"\b(enum)\s*[(;:]", b'_'),
+    (r"\bas\s+(final\s*)\w*\s*;", b'_'),
+    // Several traits, or a qualified one.
+    (r"\binsteadof\s+([\w\\][\w\\,\s]*\w)\s*;", b'_'),
+    (r"\bdeclare\s*\(\s*\w+\s*=\s*\w+(\s*,[\w\s=,]*)\)", b' '),
+    // Everything after it is data.
+    (r"(?m)^[ \t]*__halt_compiler\s*\(\s*\)\s*(?:;|\?>)((?s:.)*)", b' '),
+];
+
+static PATTERNS: LazyLock<[(Regex, u8); GAPS.len()]> = LazyLock::new(|| {
+    GAPS.map(|(pattern, fill)| (Regex::new(&format!("(?i-u){pattern}")).expect("the pattern is valid"), fill))
+});
+
+pub fn parse(parser: &mut Parser, text: &str) -> Option<Tree> {
+    let tree = parser.parse(text, None)?;
+    if !tree.root_node().has_error() {
+        return Some(tree);
+    }
+    let mut rewritten = text.as_bytes().to_vec();
+    for (pattern, fill) in PATTERNS.iter() {
+        for gap in pattern.captures_iter(text.as_bytes()).filter_map(|groups| groups.get(1)) {
+            rewritten[gap.range()].fill(*fill);
+        }
+    }
+    if rewritten == text.as_bytes() { Some(tree) } else { parser.parse(&rewritten, None) }
+}

@@ -1,0 +1,83 @@
+//! PHP: the file that a `require` names, the package that has a namespace, and which files Composer would load.
+
+mod composer;
+
+use std::collections::BTreeMap;
+
+use ark_rules::id;
+use composer::Project;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Manifests, ModuleResolver, Resolution, ancestors, join, parent};
+use crate::extract::Language;
+
+pub fn resolver(manifests: &Manifests) -> Box<dyn ModuleResolver + '_> {
+    let projects =
+        manifests.named("composer.json").map(|path| (parent(path), Project::read(manifests, path))).collect();
+    Box::new(Resolver { manifests, projects })
+}
+
+struct Resolver<'m> {
+    manifests: &'m Manifests,
+    /// By folder.
+    projects: BTreeMap<&'m str, Project>,
+}
+
+impl ModuleResolver for Resolver<'_> {
+    /// A namespace ends with a backslash, and a path has none.
+    fn resolve(&self, importer: &str, specifier: &str) -> Resolution {
+        if specifier.ends_with('\\') { self.namespace(importer, specifier) } else { self.included(importer, specifier) }
+    }
+
+    fn layout(&self, emit: &mut dyn FnMut(usize, &[&str])) {
+        let is_php = |file: &&str| Language::of(file).is_some_and(|language| language.name == "php");
+        for file in self.manifests.files().filter(is_php) {
+            emit(id::PHP_PROJECT, &[file, self.around(file).next().map_or("", |project| &project.folder)]);
+            for class in self.around(file).flat_map(|project| project.autoloaded(file)) {
+                emit(id::PHP_AUTOLOADS, &[file, &class]);
+            }
+        }
+        let named: FxHashMap<&str, &Project> =
+            self.projects.values().map(|project| (project.name.as_str(), project)).collect();
+        for project in self.projects.values() {
+            let (mut pending, mut seen) = (vec![project], FxHashSet::default());
+            while let Some(next) = pending.pop() {
+                if seen.insert(&next.folder) {
+                    emit(id::PHP_REQUIRES, &[&project.folder, &next.folder]);
+                    pending.extend(next.required.iter().filter_map(|name| named.get(name.as_str()).copied()));
+                }
+            }
+        }
+    }
+}
+
+impl Resolver<'_> {
+    /// The projects whose folders hold a file, nearest first.
+    fn around<'a>(&'a self, file: &'a str) -> impl Iterator<Item = &'a Project> {
+        ancestors(file).filter_map(|folder| self.projects.get(folder))
+    }
+
+    /// Where a name comes from if no file declares it. With no lock file to say, its first segment stands for the package.
+    fn namespace(&self, importer: &str, namespace: &str) -> Resolution {
+        let folded = namespace.to_ascii_lowercase();
+        let own = self.around(importer).map(|project| project.claim(&folded)).max().unwrap_or(0);
+        match self.around(importer).find_map(|project| project.package(&folded)) {
+            Some((length, package)) if length >= own => Resolution::Package(package.to_owned()),
+            _ if own > 0 => Resolution::Missing,
+            _ => Resolution::Package(namespace.split('\\').next().unwrap_or_default().to_owned()),
+        }
+    }
+
+    /// A bare path is also tried from the folders above, one of which is likely to be on the include path.
+    fn included(&self, importer: &str, path: &str) -> Resolution {
+        let folders = ancestors(importer).take(if path.starts_with('.') { 1 } else { usize::MAX });
+        let found = folders.filter_map(|folder| join(folder, path)).find(|file| self.manifests.is_file(file));
+        let installed: Vec<&str> = path.split('/').skip_while(|step| *step != "vendor").collect();
+        match (found, &installed[..]) {
+            (Some(file), _) => Resolution::File(file),
+            (None, [_, vendor, package, _, ..]) => Resolution::Package(format!("{vendor}/{package}")),
+            (None, [_, _, ..]) => Resolution::Package("composer".to_owned()),
+            (None, _) => Resolution::Missing,
+        }
+    }
+}
