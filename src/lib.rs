@@ -15,5 +15,6 @@ pub mod setup;
 pub mod summary;
 mod texts;
 pub mod threads;
+pub mod vocab;
 pub mod why;
 pub mod workspace;

@@ -19,7 +19,7 @@ mod walk;
 pub use builtin::Builtin;
 pub use check::check;
 pub use error::{Error, nearest};
-pub use parse::{KINDS, MODIFIERS, parse_expression, parse_program, parse_query};
+pub use parse::{KINDS, MODIFIERS, parse_expression, parse_program, parse_query, parse_query_in};
 pub use stratify::{components, strata, stratify};
 pub use types::Types;
 pub use walk::{Dependence, outer_variables};

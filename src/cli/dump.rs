@@ -12,7 +12,7 @@ use super::destination::Destination;
 use super::filter::{FilterArguments, Switch};
 use super::{WorkspaceArguments, output};
 use crate::dump::{self, Dump, Format, Heading, Options, Part};
-use crate::query::{Engine, Request};
+use crate::query::Request;
 use crate::render::escape;
 use crate::threads;
 use crate::workspace::Workspace;
@@ -143,7 +143,7 @@ impl Arguments {
         let index = self.workspace.index(workspace);
         let mut notes = Vec::new();
         if let Some(request) = request {
-            let answer = Engine::for_workspace(workspace)?.run(&index, &request)?;
+            let answer = crate::vocab::engine(workspace)?.run(&index, &request)?;
             dump::select(parts, &answer);
             notes.extend(answer.notes.iter().map(|note| format!("note: {}", escape::line(&note.message))));
         }

@@ -1,12 +1,16 @@
 //! The command line: one file a command. A command builds a query and renders its answer.
 
+mod accept;
 mod cache;
+mod check;
 mod completions;
+mod concepts;
 mod destination;
 mod dump;
 mod export;
 mod filter;
 mod index;
+mod init;
 pub mod output;
 mod progress;
 mod query;
@@ -51,6 +55,10 @@ enum Command {
     Query(query::Arguments),
     Why(why::Arguments),
     Rules(rules::Arguments),
+    Init(init::Arguments),
+    Check(check::Arguments),
+    Concepts(concepts::Arguments),
+    Accept(accept::Arguments),
     Index(index::Arguments),
     Dump(Box<dump::Arguments>),
     Export(export::Arguments),
@@ -70,6 +78,10 @@ pub fn main() -> ExitCode {
         Command::Query(arguments) => query::run(arguments),
         Command::Why(arguments) => why::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
+        Command::Init(arguments) => init::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Concepts(arguments) => concepts::run(arguments),
+        Command::Accept(arguments) => accept::run(arguments),
         Command::Index(arguments) => index::run(arguments),
         Command::Dump(arguments) => dump::run(*arguments),
         Command::Export(arguments) => export::run(arguments),

@@ -12,7 +12,7 @@ use clap::{Args, ValueHint};
 use miette::miette;
 
 use super::{WorkspaceArguments, output};
-use crate::query::{Answer, Engine, NoteKind, Place, Request, Tier};
+use crate::query::{Answer, NoteKind, Place, Request, Tier};
 use crate::render::{self, Format, TextOptions, escape};
 use crate::workspace::{Workspace, decode, mask_secrets};
 
@@ -86,7 +86,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     request.links = arguments.format.is_graph();
 
     let workspace = arguments.workspace.workspace()?;
-    let engine = Engine::for_workspace(&workspace)?;
+    let engine = crate::vocab::engine(&workspace)?;
     let index = arguments.workspace.index(&workspace);
     if arguments.explain {
         let explanation = engine.explain(&index, &request)?;

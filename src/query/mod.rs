@@ -49,6 +49,7 @@ pub type Provider = Box<dyn Fn(&dyn Source, &[&str]) -> Result<Vec<(Cell, Tier)>
 pub struct Engine {
     layers: Vec<Layer>,
     concepts: BTreeMap<String, Expression>,
+    concept_fault: Option<Error>,
     providers: BTreeMap<String, Provider>,
 }
 
@@ -71,6 +72,11 @@ impl Engine {
     /// Makes `@name` and `concept("name", X)` mean the expression, which may use other concepts.
     pub fn add_concept(&mut self, name: impl Into<String>, members: Expression) {
         self.concepts.insert(name.into(), members);
+    }
+
+    /// Says why some concepts are missing. Only a query that may need one of them fails with it.
+    pub fn set_concept_fault(&mut self, fault: Error) {
+        self.concept_fault = Some(fault);
     }
 
     /// Supplies the rows of a one-column relation that the library declares, such as `changed`.

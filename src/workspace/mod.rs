@@ -1,5 +1,6 @@
 //! Which files make up a workspace, and their text. The one walker and the one reader.
 
+pub mod git;
 mod ignores;
 mod read;
 mod root;

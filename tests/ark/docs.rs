@@ -3,7 +3,7 @@
 //! An example is a `$ ` line, then what it prints: standard output, then standard error. A line of `...` stands for
 //! any number of lines, and `...` within a line for any text. Each page gets a fresh copy of `vocab-examples/` and
 //! starts in the shop; a command that names `vocab-examples/` runs from the top. Besides `ark`, a page may use
-//! `cd DIR`, `cat FILE` and `echo $?`. `ARK_BLESS=1` writes the actual output over each example that differs.
+//! `cd DIR`, `cat FILE`, `rm FILE` and `echo $?`. `ARK_BLESS=1` writes the actual output over each example that differs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -89,6 +89,7 @@ impl Shell {
                 String::new()
             }
             ["cat", path] => fs::read_to_string(folder.join(path)).unwrap(),
+            ["rm", path] => fs::remove_file(folder.join(path)).map(|()| String::new()).unwrap(),
             ["echo", "$?"] => format!("{}\n", self.code),
             _ => panic!("a console example cannot run {words:?}; fence it as `sh`"),
         }

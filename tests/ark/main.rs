@@ -18,3 +18,4 @@ mod mistakes;
 mod setup;
 mod skills;
 pub mod support;
+mod vocab;

@@ -12,10 +12,10 @@ pub(super) const AGGREGATE_FORM: &str = "give the result a name first: `N = coun
 impl Builder {
     pub(super) fn program(&self, items: Pairs) -> Result<Program, Error> {
         let mut program = Program::default();
-        let mut previous_end = 0;
+        let mut previous_end = self.whole.start;
         for item in items {
             let span = self.span(&item);
-            let doc = doc_comment(&self.whole.text()[previous_end..span.start]);
+            let doc = doc_comment(&self.whole.source.text[previous_end..span.start]);
             previous_end = span.end;
             match item.as_rule() {
                 Syntax::declaration => program.declarations.push(declaration(item, doc, span)),

@@ -12,7 +12,7 @@ const TOO_DEEP: &str = "brackets are nested too deeply: the limit is 63 levels";
 
 pub(super) fn explain(whole: &Span, start: Syntax, error: &pest::error::Error<Syntax>) -> Error {
     let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
-    let rest = Span { start: position, ..whole.clone() };
+    let rest = Span { start: whole.start + position, ..whole.clone() };
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, negatives } if !negatives.contains(&Syntax::too_deep) => positives,
         _ => return Error::new(TOO_DEEP, &first_character(&rest)).with_help("split it into named rules"),
@@ -21,13 +21,14 @@ pub(super) fn explain(whole: &Span, start: Syntax, error: &pest::error::Error<Sy
     let in_expression = start == Syntax::expression || before.rfind('{') > before.rfind('}');
     let wanted = describe(expected, in_expression);
     if rest.text().is_empty() {
-        let last = Span { start: before.char_indices().last().map_or(0, |(index, _)| index), ..whole.clone() };
+        let last = before.char_indices().last().map_or(0, |(index, _)| index);
+        let last = Span { start: whole.start + last, ..whole.clone() };
         return Error::new(format!("expected {wanted}, but the text ends"), &first_character(&last));
     }
     if let Some(slip) = Grammar::parse(Syntax::slip, rest.text()).ok().and_then(|mut pairs| pairs.next())
         && let Some(help) = meaning(slip.as_rule(), in_expression)
     {
-        let span = Span { end: position + slip.as_str().len(), ..rest.clone() };
+        let span = Span { end: rest.start + slip.as_str().len(), ..rest.clone() };
         return Error::new(format!("expected {wanted}, found `{}`", span.text()), &span).with_help(help);
     }
     let found = first_word(&rest);

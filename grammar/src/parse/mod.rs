@@ -25,12 +25,18 @@ const MAX_DEPTH: usize = 200;
 
 /// Parses what a user types: Datalog if it has a `?-` goal, and an expression otherwise.
 pub fn parse_query(name: &str, text: &str) -> Result<Query, Error> {
-    let program = match parse_program(name, text) {
+    parse_query_in(&Span::whole(name, text))
+}
+
+/// Parses a query that is a part of some larger text, so that its errors point into that.
+pub fn parse_query_in(whole: &Span) -> Result<Query, Error> {
+    let text = whole.text();
+    let program = match program_in(whole) {
         Ok(program) if program.goal.is_some() => return Ok(Query::Datalog(program)),
         other => other,
     };
     // A `?-` may also be part of a glob, a string or a comment.
-    parse_expression(name, text).map(Query::Expression).map_err(|error| match program {
+    expression_in(whole).map(Query::Expression).map_err(|error| match program {
         Err(datalog_error) if text.contains("?-") || text.contains(":-") => datalog_error,
         Ok(Program { rules, .. }) if !rules.is_empty() => mistakes::missing_goal(&rules[rules.len() - 1]),
         _ => error,
@@ -39,12 +45,20 @@ pub fn parse_query(name: &str, text: &str) -> Result<Query, Error> {
 
 /// Parses declarations, rules and at most one goal.
 pub fn parse_program(name: &str, text: &str) -> Result<Program, Error> {
-    let builder = Builder { whole: Span::whole(name, text) };
-    builder.program(builder.parse(Syntax::program)?)
+    program_in(&Span::whole(name, text))
 }
 
 pub fn parse_expression(name: &str, text: &str) -> Result<Expression, Error> {
-    let builder = Builder { whole: Span::whole(name, text) };
+    expression_in(&Span::whole(name, text))
+}
+
+fn program_in(whole: &Span) -> Result<Program, Error> {
+    let builder = Builder { whole: whole.clone() };
+    builder.program(builder.parse(Syntax::program)?)
+}
+
+fn expression_in(whole: &Span) -> Result<Expression, Error> {
+    let builder = Builder { whole: whole.clone() };
     let parsed = builder.parse(Syntax::expression).and_then(|mut pairs| builder.expression(next(&mut pairs), 0));
     parsed.map_err(|error| mistakes::sql(&builder.whole).unwrap_or(error))
 }
@@ -60,8 +74,8 @@ impl Builder {
     }
 
     fn span(&self, pair: &Pair) -> Span {
-        let range = pair.as_span();
-        Span { source: self.whole.source.clone(), start: range.start(), end: range.end() }
+        let (range, offset) = (pair.as_span(), self.whole.start);
+        Span { source: self.whole.source.clone(), start: offset + range.start(), end: offset + range.end() }
     }
 
     /// The depth of the parts of a chain, which becomes a tree with a level for each link.

@@ -58,7 +58,9 @@ impl Lowering<'_> {
 
     pub(super) fn concept(&mut self, name: &str, span: &Span) -> Result<Vec<Set>, Error> {
         let concepts = &self.engine.concepts;
-        let members = concepts.get(name).ok_or_else(|| help::unknown_concept(name, span, concepts))?;
+        let unknown =
+            || self.engine.concept_fault.clone().unwrap_or_else(|| help::unknown_concept(name, span, concepts));
+        let members = concepts.get(name).ok_or_else(unknown)?;
         self.once(format!("@{name}"), span, |lowering| lowering.parts(members, Sorts::NONE))
     }
 

@@ -232,6 +232,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn concept_table(&mut self) -> Result<String, Error> {
+        self.engine.concept_fault.clone().map_or(Ok(()), Err)?;
         if self.reached.insert("concept") {
             for (name, expression) in &self.engine.concepts {
                 for part in self.concept(name, &expression.span)? {

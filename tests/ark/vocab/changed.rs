@@ -1,0 +1,146 @@
+//! `changed()`, on real git repositories.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::NONE;
+use crate::support::{Project, assert_contains};
+
+#[track_caller]
+fn git(folder: &Path, arguments: &[&str]) {
+    let mut command = Command::new("git");
+    command.current_dir(folder).env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+    let output = command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments).output();
+    assert!(output.as_ref().unwrap().status.success(), "{arguments:?}: {output:?}");
+}
+
+fn commit(project: &Project) {
+    git(&project.root(), &["add", "--all"]);
+    git(&project.root(), &["commit", "--message", "Change it"]);
+}
+
+fn committed() -> Project {
+    let project = Project::from_archive(
+        r#"
+-- src/money.ts --
+import "./setup";
+export class Money {
+  plus() { return 1; }
+  minus() { return 2; }
+}
+export function round() {}
+-- src/setup.ts --
+-- src/rates.json --
+{}
+-- src/tax.ts --
+import rates from "./rates.json";
+export const tax = () => rates;
+-- src/index.ts --
+export * from "./money";
+-- src/all.ts --
+export * as shop from "./index";
+-- test/direct.test.ts --
+import { Money } from "../src/money";
+-- test/barrel.test.ts --
+import { round } from "../src";
+round();
+-- test/deep.test.ts --
+const all = await import("../src/all");
+-- test/tax.test.ts --
+import { tax } from "../src/tax";
+"#,
+    );
+    git(&project.root(), &["init", "--initial-branch", "main"]);
+    commit(&project);
+    project
+}
+
+const OF_MONEY: [&str; 3] = ["test/barrel.test.ts", "test/deep.test.ts", "test/direct.test.ts"];
+
+#[test]
+fn only_what_differs_is_changed() {
+    let project = committed();
+    project.write("src/tax.ts", project.contents("src/tax.ts").replace('\n', "\r\n"));
+    assert_eq!(project.names("changed()"), NONE);
+    project.substitute("src/money.ts", "return 2", "return 3");
+    assert_eq!(project.names("changed()"), ["Money.minus"]);
+    project.substitute("src/money.ts", "import \"./setup\";", "");
+    project.write("src/new.ts", "export function fresh() {}\n");
+    assert_eq!(project.names("changed()"), ["Money.minus", "fresh", "src/money.ts", "src/new.ts"]);
+}
+
+#[test]
+fn every_test_that_imports_a_change_is_found() {
+    let project = committed();
+    let after = |edit: &dyn Fn()| {
+        edit();
+        let tests = project.names("tests(changed())");
+        git(&project.root(), &["reset", "--hard"]);
+        git(&project.root(), &["clean", "--force"]);
+        tests
+    };
+    assert_eq!(after(&|| project.substitute("src/money.ts", "return 1", "return 0")), OF_MONEY);
+    assert_eq!(after(&|| project.substitute("src/money.ts", "export function round() {}", "")), OF_MONEY);
+    assert_eq!(after(&|| project.write("src/setup.ts", "globalThis.x = 1;")), OF_MONEY);
+    assert_eq!(after(&|| project.delete("src/money.ts")), OF_MONEY);
+    assert_eq!(after(&|| project.delete("src/setup.ts")), OF_MONEY);
+    assert_eq!(after(&|| git(&project.root(), &["mv", "src/money.ts", "src/cash.ts"])), OF_MONEY);
+    assert_eq!(after(&|| project.write("src/index.ts", "")), OF_MONEY[..2]);
+    assert_eq!(after(&|| project.delete("src/index.ts")), OF_MONEY[..2]);
+    assert_eq!(after(&|| project.write("src/rates.json", "[]")), ["test/tax.test.ts"]);
+    assert_eq!(after(&|| project.delete("src/rates.json")), ["test/tax.test.ts"]);
+    assert_eq!(after(&|| project.write("test/tax.test.ts", "")), ["test/tax.test.ts"]);
+    assert_eq!(after(&|| project.write("README.md", "")), NONE);
+}
+
+#[test]
+fn a_revision_means_its_merge_base() {
+    let project = committed();
+    git(&project.root(), &["branch", "topic"]);
+    project.write("src/tax.ts", "export const tax = 0;\n");
+    commit(&project);
+    git(&project.root(), &["switch", "topic"]);
+    project.substitute("src/money.ts", "return 1", "return 0");
+    commit(&project);
+    assert_eq!(project.names("changed()"), NONE);
+    assert_eq!(project.names("changed(\"main\")"), ["Money.plus"]);
+    assert_eq!(project.table("changed(\"main\")", &["--root", "src"])[0][0], "money.ts");
+    assert_contains(&project.error("changed(\"mian\")"), "no revision `mian`");
+}
+
+#[test]
+fn a_shallow_clone_is_told_what_to_fetch() {
+    let (origin, clone) = (committed(), Project::new(&[]));
+    git(&origin.root(), &["switch", "--create", "topic"]);
+    origin.write("src/setup.ts", "1;");
+    commit(&origin);
+    git(&clone.root(), &["clone", "--no-local", "--depth", "1", origin.root().to_str().unwrap(), "."]);
+    assert_contains(&clone.error("changed(\"main\")"), "git fetch --unshallow origin");
+    git(&clone.root(), &["fetch", "--unshallow", "origin", "main:refs/remotes/origin/main"]);
+    assert_eq!(clone.names("changed(\"origin/main\")"), ["src/setup.ts"]);
+}
+
+#[test]
+fn a_revision_is_never_an_option() {
+    let project = committed();
+    assert_contains(&project.error("changed(\"--output=written\")"), "is not a revision");
+    assert!(!project.root().join("written").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn git_runs_nothing_that_the_repository_names() {
+    let project = committed();
+    let marker = project.cache().with_file_name("ran");
+    let command = format!("touch {}; cat", marker.display());
+    for key in ["core.fsmonitor", "core.pager", "filter.x.clean", "filter.x.smudge", "diff.external", "diff.x.textconv"]
+    {
+        git(&project.root(), &["config", key, &command]);
+    }
+    project.write(".git/info/attributes", "* filter=x diff=x\n");
+    project.substitute("src/money.ts", "return 1", "return 0");
+    assert_eq!(project.names("changed(\"main\")"), ["Money.plus"]);
+    assert!(!marker.exists());
+    git(&project.root(), &["hash-object", "src/money.ts"]);
+    assert!(marker.exists(), "git itself does run them");
+}
