@@ -29,7 +29,7 @@ pub(crate) fn wide_hash(seed: u64, cells: &[u32]) -> u64 {
 /// An index has no more rows than buckets.
 #[inline]
 fn link_bits(buckets: usize) -> u32 {
-    (2 * buckets - 1) as u32
+    (2 * buckets).saturating_sub(1) as u32
 }
 
 #[inline]
