@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use tree_sitter::Parser;
 
 use super::builder::Builder;
-use super::php;
 use super::tree::Grammar;
-use super::typescript;
+use super::{php, python, typescript};
 use crate::modules::{self, Manifests, ModuleResolver};
 
 /// Languages that import one another.
@@ -43,7 +42,15 @@ static PHP: Family = Family {
     parse: php::repair::parse,
 };
 
-pub static LANGUAGES: [Language; 4] = [
+static PYTHON: Family = Family {
+    name: "python",
+    resolver: modules::python::resolver,
+    preludes: &[("python.pyi", include_str!("../../rules/prelude/python.pyi"))],
+    extract: python::extract,
+    parse: |parser, text| parser.parse(text, None),
+};
+
+pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "typescript",
         extensions: &["ts", "mts", "cts"],
@@ -67,6 +74,12 @@ pub static LANGUAGES: [Language; 4] = [
         extensions: &["php", "phtml"],
         family: &PHP,
         grammar: LazyLock::new(|| Grammar::new(tree_sitter_php::LANGUAGE_PHP)),
+    },
+    Language {
+        name: "python",
+        extensions: &["py", "pyi", "pyw"],
+        family: &PYTHON,
+        grammar: LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE)),
     },
 ];
 

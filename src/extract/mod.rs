@@ -5,6 +5,7 @@ mod languages;
 mod narrowings;
 mod partition;
 mod php;
+mod python;
 mod symbols;
 mod tree;
 mod typescript;

@@ -33,6 +33,7 @@ impl Grammar {
             let (name, named) = (language.node_kind_for_id(id).unwrap_or_default(), language.node_kind_is_named(id));
             let treatment = match name {
                 "comment" | "html_comment" => Treatment::Comment,
+                "line_continuation" => Treatment::Punctuation,
                 "(" | ")" | "{" | "}" | "," | ";" | "." | "'" | "\"" if !named => Treatment::Punctuation,
                 _ => Treatment::Keep,
             };

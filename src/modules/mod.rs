@@ -2,6 +2,7 @@
 
 mod manifests;
 pub mod php;
+pub mod python;
 pub mod typescript;
 
 pub use manifests::{Manifests, ancestors, join, parent};

@@ -1,0 +1,166 @@
+//! `def` and `lambda` where they stand: the symbol, its decorators, overloads and default values.
+
+use ark_rules::cell::Node;
+
+use super::classes::decorators_of;
+use super::scope::{Nature, ScopeKind};
+use super::signatures::{Deferred, arity, parameters_of};
+use super::{Walker, definition, last_name};
+use crate::extract::builder::{MANY, Value};
+use crate::extract::tree::Syntax;
+
+/// Of a function's overloads, this many are compared with each.
+const MAX_RIVALS: usize = 64;
+
+/// What a function's decorators make of it.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub is_property: bool,
+    /// A property's setter or deleter.
+    pub is_accessor: bool,
+    pub is_static: bool,
+    pub takes_class: bool,
+    pub is_context_manager: bool,
+    /// Its calls may not give what it returns.
+    pub is_doubtful: bool,
+    is_abstract: bool,
+    is_overload: bool,
+}
+
+impl Traits {
+    fn of(statement: Syntax<'_>) -> Traits {
+        let name = name_of(statement);
+        let takes_class = matches!(name, "__new__" | "__init_subclass__" | "__class_getitem__");
+        let mut traits = Traits { takes_class, ..Traits::default() };
+        for decorator in decorators_of(statement) {
+            match last_name(decorator) {
+                "property" | "cached_property" => traits.is_property = true,
+                "setter" | "deleter" => (traits.is_property, traits.is_accessor) = (true, true),
+                "staticmethod" => traits.is_static = true,
+                "classmethod" => traits.takes_class = true,
+                "abstractmethod" => traits.is_abstract = true,
+                "overload" => traits.is_overload = true,
+                "contextmanager" | "asynccontextmanager" => traits.is_context_manager = true,
+                "final" | "override" | "wraps" | "cache" | "lru_cache" | "deprecated" => {}
+                other => {
+                    traits.is_doubtful = true;
+                    traits.is_property |= other.ends_with("property") || other == "getter";
+                    traits.takes_class |= other.ends_with("classproperty") || other.starts_with("classonly");
+                }
+            }
+        }
+        traits
+    }
+}
+
+fn function_of(statement: Syntax<'_>) -> Syntax<'_> {
+    statement.field("definition").unwrap_or(statement)
+}
+
+fn name_of(statement: Syntax<'_>) -> &str {
+    let function = function_of(statement);
+    function.field("name").filter(|_| function.kind() == "function_definition").map_or("", Syntax::text)
+}
+
+/// The statement is one more overload of the function, its implementation, or its setter.
+pub fn continues_definition(pieces: &[Syntax<'_>], next: Syntax<'_>) -> bool {
+    let last = pieces[pieces.len() - 1];
+    name_of(last) == name_of(next) && (Traits::of(last).is_overload || Traits::of(next).is_accessor)
+}
+
+impl<'t> Walker<'_, 't> {
+    /// The pieces are one symbol, which stands at the implementation or the getter.
+    pub(super) fn function_definition(&mut self, pieces: &[Syntax<'t>]) {
+        let traits: Vec<Traits> = pieces.iter().map(|piece| Traits::of(*piece)).collect();
+        let main = traits.iter().position(|traits| !traits.is_overload).unwrap_or(0);
+        let function = function_of(pieces[main]);
+        let Some(name) = function.field("name") else { return self.statements(function) };
+        let getter = self.scopes[self.scope].certain(name.text(), name.start()).filter(|_| traits[main].is_accessor);
+        let node = match getter {
+            Some(getter) => getter.node,
+            None => self.declare_function(pieces, function, name, traits[main]),
+        };
+
+        let overloads: Vec<_> = (pieces.iter().zip(&traits).filter(|(_, traits)| traits.is_overload).take(MAX_RIVALS))
+            .map(|(piece, _)| function_of(*piece))
+            .map(|overload| (arity(overload), overload.field("return_type").map(Syntax::text)))
+            .collect();
+        for (&piece, mut traits) in pieces.iter().zip(traits) {
+            let (function, mut accepts) = (function_of(piece), (0, MANY));
+            if traits.is_overload {
+                accepts = arity(function);
+                let result = function.field("return_type").map(Syntax::text);
+                let mut rivals = overloads.iter().filter(|(_, other)| *other != result);
+                traits.is_doubtful |= rivals.any(|((fewest, most), _)| accepts.0 <= *most && *fewest <= accepts.1);
+            }
+            // Callers see the overloads, and not the implementation behind them.
+            let is_visible = !traits.is_accessor && (traits.is_overload || overloads.is_empty());
+            self.inside(node, |walker| {
+                walker.decorators(piece, node);
+                let deferred = Deferred { traits, accepts, is_visible, ..walker.defer(node, function) };
+                // The constructor comes first, since that is where a reader looks for an attribute.
+                match name.text() {
+                    "__init__" => walker.deferred.push_front(deferred),
+                    _ => walker.deferred.push_back(deferred),
+                }
+            });
+            // `@size.setter` names the getter, whereas `@cache def cache()` names something older.
+            if piece == pieces[0] {
+                self.bind_definition(name, node, Nature::Function);
+            }
+        }
+    }
+
+    fn declare_function(
+        &mut self,
+        pieces: &[Syntax<'t>],
+        function: Syntax<'t>,
+        name: Syntax<'t>,
+        traits: Traits,
+    ) -> Node {
+        let is_member = matches!(self.scopes[self.scope].kind, ScopeKind::Class(_));
+        let kind = match is_member {
+            false => "function",
+            true if traits.is_property => "property",
+            true if name.text() == "__init__" => "constructor",
+            true => "method",
+        };
+        let mut declaration = definition(function, name, kind, pieces[0].start()..pieces[pieces.len() - 1].end());
+        let modifiers = [
+            ("static", is_member && (traits.is_static || traits.takes_class)),
+            ("abstract", traits.is_abstract),
+            ("async", function.has("async")),
+        ];
+        declaration.modifiers.extend(modifiers.into_iter().filter_map(|(modifier, holds)| holds.then_some(modifier)));
+        let node = self.declare(self.home(name.text()), declaration);
+        if kind != "property" {
+            self.out.shape(node);
+        }
+        node
+    }
+
+    /// `expected` is the function type that the context asks for.
+    pub(super) fn lambda(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
+        let node = self.out.new_shape();
+        let deferred = Deferred { expected, receiver: self.function.receiver, ..self.defer(node, syntax) };
+        self.deferred.push_back(deferred);
+        Some(node)
+    }
+
+    /// Reads the default values, which are all that runs when a function is defined.
+    fn defer(&mut self, node: Node, syntax: Syntax<'t>) -> Deferred<'t> {
+        Deferred {
+            node,
+            syntax,
+            defaults: parameters_of(syntax).map(|parameter| self.expression(parameter.default?)).collect(),
+            scope: self.scope,
+            within: self.out.within,
+            is_erased: self.is_erased,
+            traits: Traits::default(),
+            accepts: (0, MANY),
+            is_visible: true,
+            expected: None,
+            receiver: None,
+        }
+    }
+}
