@@ -21,7 +21,8 @@ fn main() -> miette::Result<()> {
         Some(tree.root_node().end_position().row)
     };
     let files = workspace.scan().files;
-    let lines: usize = files.par_iter().with_max_len(8).map_init(tree_sitter::Parser::new, lines_parsed).flatten().sum();
+    let lines: usize =
+        files.par_iter().with_max_len(8).map_init(tree_sitter::Parser::new, lines_parsed).flatten().sum();
     println!("{lines}");
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The tables that the compiled rules read and fill.
 
 use std::borrow::Cow;
-use std::cell::{Ref, RefCell};
+use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
@@ -86,7 +86,6 @@ impl<'a> Database<'a> {
     }
 
     /// Makes a row visible to lookups. Gives false, so that the crepe rule that calls it derives nothing.
-    #[inline]
     pub(crate) fn publish(&self, relation: usize, row: &[u32]) -> bool {
         let Layer { tables, indexes, .. } = &mut *self.own.borrow_mut();
         let cells = tables[relation].to_mut();
@@ -102,8 +101,7 @@ impl<'a> Database<'a> {
         (0..own.tables[relation].len() / WIDTH).map(move |row| own.tables[relation].as_chunks().0[row])
     }
 
-    // Most lookups miss, and a miss costs less than a call.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn find<const WIDTH: usize, const KEY: usize>(
         &self,
         relation: usize,
@@ -111,15 +109,41 @@ impl<'a> Database<'a> {
         columns: [usize; KEY],
         key: [u32; KEY],
         shared: bool,
-    ) -> Matches<'_, WIDTH, KEY> {
+    ) -> impl Iterator<Item = [u32; WIDTH]> {
+        let mut links = self.heads(index, key[0], hash(key), shared && !key.into_iter().any(cell::is_body));
+        std::iter::from_fn(move || {
+            while links != [0, 0] {
+                let row: [u32; WIDTH] = self.follow(relation, index, &mut links);
+                if (0..KEY).all(|part| row[columns[part]] == key[part]) {
+                    return Some(row);
+                }
+            }
+            None
+        })
+    }
+
+    /// Where the chains for a key start: in this run's layer, and in the linked one.
+    // This and `follow` serve hundreds of joins in one function, which takes minutes to compile if they are inlined.
+    #[inline(never)]
+    fn heads(&self, index: usize, first: u32, hash: u32, shared: bool) -> [u32; 2] {
+        let linked = self.linked.filter(|_| shared).map_or(0, |linked| {
+            self.lookups.note(first, hash);
+            linked.indexes[index].head(hash)
+        });
+        [self.own.borrow().indexes[index].head(hash), linked]
+    }
+
+    /// Takes the next row off the two chains.
+    #[inline(never)]
+    fn follow<const WIDTH: usize>(&self, relation: usize, index: usize, links: &mut [u32; 2]) -> [u32; WIDTH] {
         let own = self.own.borrow();
-        let hash = hash(key);
-        let linked = self.linked.filter(|_| shared && !key.into_iter().any(cell::is_body));
-        if linked.is_some() {
-            self.lookups.note(key[0], hash);
-        }
-        let links = [own.indexes[index].head(hash), linked.map_or(0, |linked| linked.indexes[index].head(hash))];
-        Matches { own, linked, links, relation, index, columns, key }
+        let (layer, link): (&Layer<'_>, _) = match (links, self.linked) {
+            ([0, link], Some(linked)) => (linked, link),
+            ([link, _], _) => (&own, link),
+        };
+        let number = *link as usize - 1;
+        *link = layer.indexes[index].earlier[number];
+        layer.tables[relation].as_chunks().0[number]
     }
 
     /// This run has published fewer rows than the limit with this first cell.
@@ -128,36 +152,6 @@ impl<'a> Database<'a> {
         let relation = INDEXES[index].relation;
         let (cells, width) = (&own.tables[relation], RELATIONS[relation].width());
         own.indexes[index].candidates(hash([first])).filter(|row| cells[row * width] == first).nth(limit - 1).is_none()
-    }
-}
-
-/// The rows with one key: first this run's, then the linked layer's.
-pub(crate) struct Matches<'a, const WIDTH: usize, const KEY: usize> {
-    own: Ref<'a, Layer<'static>>,
-    linked: Option<&'a Layer<'a>>,
-    links: [u32; 2],
-    relation: usize,
-    index: usize,
-    columns: [usize; KEY],
-    key: [u32; KEY],
-}
-
-impl<const WIDTH: usize, const KEY: usize> Iterator for Matches<'_, WIDTH, KEY> {
-    type Item = [u32; WIDTH];
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next(&mut self) -> Option<[u32; WIDTH]> {
-        loop {
-            let is_own = self.links[0] != 0;
-            let number = if is_own { self.links[0] } else { self.links[1] }.checked_sub(1)? as usize;
-            let layer: &Layer<'_> = if is_own { &self.own } else { self.linked? };
-            let earlier = layer.indexes[self.index].earlier[number];
-            self.links = if is_own { [earlier, self.links[1]] } else { [0, earlier] };
-            let row: [u32; WIDTH] = layer.tables[self.relation].as_chunks().0[number];
-            if (0..KEY).all(|part| row[self.columns[part]] == self.key[part]) {
-                return Some(row);
-            }
-        }
     }
 }
 
