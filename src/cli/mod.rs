@@ -6,11 +6,14 @@ mod check;
 mod completions;
 mod concepts;
 mod destination;
+mod doctor;
 mod dump;
 mod export;
 mod filter;
 mod index;
 mod init;
+mod invoke;
+mod mcp_server;
 pub mod output;
 mod progress;
 mod query;
@@ -60,6 +63,8 @@ enum Command {
     Concepts(concepts::Arguments),
     Accept(accept::Arguments),
     Index(index::Arguments),
+    McpServer(Box<mcp_server::Arguments>),
+    Invoke(Box<invoke::Arguments>),
     Dump(Box<dump::Arguments>),
     Export(export::Arguments),
     Symbol(symbol::Arguments),
@@ -68,6 +73,7 @@ enum Command {
     McpInit(setup::McpInitArguments),
     Instruction(setup::InstructionArguments),
     Skill(skill::Arguments),
+    Doctor(doctor::Arguments),
     Cache(cache::Arguments),
     Completions(completions::Arguments),
 }
@@ -83,6 +89,8 @@ pub fn main() -> ExitCode {
         Command::Concepts(arguments) => concepts::run(arguments),
         Command::Accept(arguments) => accept::run(arguments),
         Command::Index(arguments) => index::run(arguments),
+        Command::McpServer(arguments) => mcp_server::run(*arguments),
+        Command::Invoke(arguments) => invoke::run(*arguments),
         Command::Dump(arguments) => dump::run(*arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Symbol(arguments) => symbol::run(arguments),
@@ -91,6 +99,7 @@ pub fn main() -> ExitCode {
         Command::McpInit(arguments) => setup::run_mcp_init(arguments),
         Command::Instruction(arguments) => setup::run_instruction(arguments),
         Command::Skill(arguments) => skill::run(arguments),
+        Command::Doctor(arguments) => doctor::run(arguments),
         Command::Cache(arguments) => cache::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };

@@ -87,6 +87,11 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// What `ark setup CLIENT` does with no flags.
+pub(super) fn with_defaults(client: Client, workspace: &Workspace) -> miette::Result<()> {
+    EntryArguments::default().set_up(client, workspace, None)
+}
+
 pub fn run_mcp_init(arguments: McpInitArguments) -> miette::Result<ExitCode> {
     let workspace = workspace_at(arguments.entry.root.as_deref())?;
     print_report(&arguments.entry.register(Client::Claude, &workspace, &arguments.name)?)?;

@@ -8,8 +8,8 @@ use super::spans::Spans;
 pub(super) const GAP: &str = "⋮";
 
 #[derive(Default)]
-pub(super) struct Body {
-    pub(super) text: String,
+pub struct Body {
+    pub text: String,
     /// Each line's number in the file, if it has one. Empty when the text is the whole file.
     numbers: Vec<Option<usize>>,
 }
@@ -66,7 +66,7 @@ impl Body {
         self.numbers.push(number);
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = (Option<usize>, &str)> {
+    pub fn lines(&self) -> impl Iterator<Item = (Option<usize>, &str)> {
         self.text
             .lines()
             .enumerate()

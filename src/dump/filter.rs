@@ -21,6 +21,14 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Whether it tests nothing.
+    pub fn is_empty(&self) -> bool {
+        [&self.include_extensions, &self.exclude_extensions, &self.exclude_folders].iter().all(|list| list.is_empty())
+            && [&self.include_files, &self.exclude_files, &self.exclude_folder_paths].iter().all(|it| it.is_none())
+            && !self.exclude_dotfiles
+            && self.ignore_rules.is_none()
+    }
+
     pub fn allows(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
         let has_extension = |extension: &String| {

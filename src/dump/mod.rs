@@ -16,13 +16,14 @@ use std::{io, thread};
 
 use rayon::prelude::*;
 
+pub use self::body::Body;
 pub use self::budget::BudgetTooSmall;
 use self::content::Omission;
 pub use self::filter::Filter;
 pub use self::format::Format;
 pub use self::selection::{Part, rank, select};
 use crate::threads;
-use crate::workspace::{Skipped, Workspace};
+use crate::workspace::{Entry, Skipped, Workspace};
 
 /// About how much source is in flight at once, in each of two batches.
 const BATCH_BYTES: u64 = 512 << 10;
@@ -56,6 +57,15 @@ impl Heading {
             "" | "." => path.to_owned(),
             folder => format!("{folder}/{path}"),
         }
+    }
+}
+
+/// One file's text as a dump has it, or why it has none.
+pub fn read_file(workspace: &Workspace, path: &str, options: &Options) -> Result<Body, String> {
+    match content::read(workspace, &Part::new(Entry::at(path), false), false, options) {
+        Ok(content) => Ok(content.body),
+        Err(Omission::Skipped(reason)) => Err(reason),
+        Err(Omission::Binary | Omission::NoOutline) => Err("binary".to_owned()),
     }
 }
 

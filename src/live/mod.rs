@@ -16,12 +16,13 @@ mod watcher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rustc_hash::FxHashSet;
 pub use sources::SourceText;
 use sources::Sources;
 use watcher::Watcher;
 
 use crate::index::{Index, IndexOptions};
-use crate::query::{Engine, Error};
+use crate::query::{Engine, Error, Request};
 use crate::workspace::{ReadError, Workspace};
 
 /// Folders that say what a query means. They count even where an ignore file keeps the scan out.
@@ -41,6 +42,7 @@ pub struct Moment {
     pub workspace: Workspace,
     pub index: Index,
     engine: OnceLock<Result<Engine, Error>>,
+    test_files: OnceLock<FxHashSet<String>>,
     sources: Sources,
 }
 
@@ -100,14 +102,22 @@ impl Live {
         };
         CONFIGURATION.iter().for_each(|folder| self.watcher.watch(&root.join(folder)));
         self.progress[1].store(0, Ordering::Relaxed);
-        Moment { workspace: self.workspace.clone(), index, engine: OnceLock::new(), sources: Sources::default() }
+        let (engine, test_files, sources) = Default::default();
+        Moment { workspace: self.workspace.clone(), index, engine, test_files, sources }
     }
 }
 
 impl Moment {
-    /// The library, with the workspace's own rules.
+    /// The library, with the workspace's own rules and concepts.
     pub fn engine(&self) -> Result<&Engine, Error> {
-        self.engine.get_or_init(|| Engine::for_workspace(&self.workspace)).as_ref().map_err(Clone::clone)
+        self.engine.get_or_init(|| crate::vocab::engine(&self.workspace)).as_ref().map_err(Clone::clone)
+    }
+
+    /// Whether `test_files()` has the file.
+    pub fn is_test(&self, path: &str) -> bool {
+        let ask = || Engine::default().run(&self.index, &Request::parse("tests", "test_files()")?);
+        let all = || ask().into_iter().flat_map(|answer| answer.rows).map(|row| row.cells[0].to_string()).collect();
+        self.test_files.get_or_init(all).contains(path)
     }
 
     /// The text of a file of the index, with its secrets masked. The caller checks that the index has the file.

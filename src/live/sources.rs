@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::workspace::{ReadError, Workspace, mask_secrets};
+use crate::workspace::{ReadError, Workspace, mask_secrets, secrets};
 
 /// Past this many bytes, all is forgotten.
 const CAPACITY: usize = 32 << 20;
@@ -14,13 +14,32 @@ pub struct SourceText {
     text: String,
     /// Where each line starts.
     starts: Vec<u32>,
+    /// The lines of the secrets that were masked in it.
+    secrets: Vec<String>,
 }
 
 impl SourceText {
     pub fn new(text: String) -> SourceText {
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
         let starts = [0].into_iter().chain(after_breaks).filter(|&start| start < text.len());
-        SourceText { starts: starts.map(|start| start as u32).collect(), text }
+        SourceText { starts: starts.map(|start| start as u32).collect(), text, secrets: Vec::new() }
+    }
+
+    fn masked(path: &str, text: String) -> SourceText {
+        let lines = secrets::find(path, &text).into_iter().flat_map(|secret| text[secret].lines()).map(str::trim);
+        let secrets: Vec<String> = lines.filter(|line| !line.is_empty()).map(str::to_owned).collect();
+        let text = if secrets.is_empty() { text } else { mask_secrets(path, &text).text.into_owned() };
+        SourceText { secrets, ..SourceText::new(text) }
+    }
+
+    /// Whether a piece that was taken from the file before masking, and perhaps cut short, holds one of its secrets.
+    pub fn has_secret_in(&self, path: &str, piece: &str) -> bool {
+        const TELLING_BYTES: usize = 12;
+        self.secrets.iter().any(|secret| match secret.len() < TELLING_BYTES {
+            // A password such as "test" is also a word.
+            true => piece == secret || (piece.contains(secret) && mask_secrets(path, piece).count > 0),
+            false => piece.contains(&secret[..secret.floor_char_boundary(TELLING_BYTES)]),
+        })
     }
 
     /// A line by its number from 1, without its ending.
@@ -45,7 +64,7 @@ impl Sources {
         if let Some(source) = kept().files.get(path) {
             return Ok(Arc::clone(source));
         }
-        let source = Arc::new(SourceText::new(mask_secrets(path, &workspace.read_text(path)?).text.into_owned()));
+        let source = Arc::new(SourceText::masked(path, workspace.read_text(path)?));
         let mut kept = kept();
         if kept.bytes > CAPACITY {
             *kept = Kept::default();

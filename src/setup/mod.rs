@@ -4,8 +4,10 @@
 
 mod client;
 mod config;
+pub mod doctor;
 mod file;
 pub mod guidance;
+mod handshake;
 mod json;
 mod program;
 pub mod skill;

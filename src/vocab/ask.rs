@@ -86,10 +86,15 @@ pub(super) fn matches_nothing(set: &Expression) -> Error {
 }
 
 impl Architecture {
-    /// Answers a request that is made of these leaves.
-    pub(super) fn ask(&self, index: &dyn Source, mut request: Request, own: &[Leaf]) -> Result<Answer, Error> {
+    pub(super) fn run(&self, index: &dyn Source, mut request: Request) -> Result<Answer, Error> {
         request.cancelled.clone_from(&self.cancelled);
-        let answer = self.engine.run(index, &request)?;
+        self.asked.iter().flat_map(|asked| asked.lock()).for_each(|mut asked| asked.push(request.clone()));
+        self.engine.run(index, &request)
+    }
+
+    /// Answers a request that is made of these leaves.
+    pub(super) fn ask(&self, index: &dyn Source, request: Request, own: &[Leaf]) -> Result<Answer, Error> {
+        let answer = self.run(index, request)?;
         for note in answer.notes.iter().filter(|note| note.kind == NoteKind::EmptyPattern) {
             let is_meant = |leaf: &&Leaf| note.message.starts_with(&format!("`{}` ", leaf.set.span.text()));
             if let Some(leaf) = own.iter().filter(is_meant).find(|leaf| !leaf.may_be_empty) {

@@ -29,8 +29,8 @@ mod store;
 mod violations;
 mod yaml;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 
 pub use accept::Acceptance;
 pub use check::{Problem, Report, RuleReport, Unchecked};
@@ -40,7 +40,7 @@ pub use model::{Concept, Drift, Rule, Severity, Vocabulary};
 pub use scope::{AppliedConcept, AppliedRule, FileScope};
 pub use violations::{Step, Violation};
 
-use crate::query::{Engine, Error};
+use crate::query::{Engine, Error, Request};
 use crate::workspace::Workspace;
 
 /// Where a project keeps its vocabulary.
@@ -81,6 +81,8 @@ pub struct Architecture {
     pub engine: Engine,
     /// Set this from another thread to stop whatever is running.
     pub cancelled: Option<Arc<AtomicBool>>,
+    /// If set, collects each request that is run.
+    pub asked: Option<Mutex<Vec<Request>>>,
     workspace: Workspace,
 }
 
@@ -93,7 +95,7 @@ impl Architecture {
 
     pub fn new(workspace: &Workspace, vocabulary: Vocabulary) -> Result<Architecture, Error> {
         let engine = engine_with(workspace, Ok(Some(&vocabulary)))?;
-        Ok(Architecture { vocabulary, engine, cancelled: None, workspace: workspace.clone() })
+        Ok(Architecture { vocabulary, engine, cancelled: None, asked: None, workspace: workspace.clone() })
     }
 }
 

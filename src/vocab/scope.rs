@@ -40,8 +40,7 @@ impl Architecture {
         let members_of = |set: &Expression| -> Result<Vec<String>, Error> {
             let mut request = Request::parse("scope", "?- place(_File), files(Member, _File), subject(Member).")?;
             request.bind("place", Binding::Set(files_at(path))).bind("subject", Binding::Set(set.clone()));
-            request.cancelled.clone_from(&self.cancelled);
-            Ok(self.engine.run(index, &request)?.rows.iter().map(|row| label(&row.cells[0]).to_string()).collect())
+            Ok(self.run(index, request)?.rows.iter().map(|row| label(&row.cells[0]).to_string()).collect())
         };
         if members_of(&files_at(path))?.is_empty() {
             return Err(Error::unplaced(format!("no file is at `{path}`")));

@@ -223,6 +223,11 @@ impl Walk<'_> {
 }
 
 impl Entry {
+    /// A file known only by its path, which the reader will check.
+    pub fn at(path: &str) -> Self {
+        Self { path: path.to_owned(), size: 0, modified: 0, changed: 0, inode: 0 }
+    }
+
     #[cfg(unix)]
     pub(super) fn new(path: String, metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;

@@ -74,7 +74,7 @@ fn headed(heading: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
     if block.len() > 1 { block } else { Vec::new() }
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -115,7 +115,7 @@ pub(super) fn how_changed(change: &Change, concept: &ConceptReport) -> String {
     }
 }
 
-fn status(concept: &ConceptReport) -> &'static str {
+pub fn status(concept: &ConceptReport) -> &'static str {
     match concept.status {
         Status::Unchanged => "no drift",
         Status::Drifted => "drifted",
@@ -126,7 +126,7 @@ fn status(concept: &ConceptReport) -> &'static str {
 }
 
 /// Why the concept fails the check, and what to do.
-pub(super) fn failure(concept: &ConceptReport) -> Option<String> {
+pub fn failure(concept: &ConceptReport) -> Option<String> {
     match concept.status {
         Status::Drifted => Some(format!("it has drifted; if that is meant, run `ark accept {}`", concept.id)),
         Status::NoBaseline => Some(format!("it has no baseline; run `ark accept {}`", concept.id)),
@@ -134,7 +134,7 @@ pub(super) fn failure(concept: &ConceptReport) -> Option<String> {
     }
 }
 
-pub(super) fn totals(report: &Report) -> String {
+pub fn totals(report: &Report) -> String {
     let new = |severity| report.rules.iter().filter(|it| it.severity == severity).map(|it| it.violations.len()).sum();
     let concepts = |status| report.concepts.iter().filter(|concept| concept.status == status).count();
     let counts: [(usize, &str, &str); 6] = [
