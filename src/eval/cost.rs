@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use ark_grammar::Builtin;
+use rustc_hash::FxHashSet;
 
 use super::RelationId;
-use super::budget::Halt;
+use super::budget::{Flow, Halt};
 use super::catalog::{Definition, Number, Relation};
-use super::clause::Clause;
+use super::clause::{Clause, Condition};
 use super::engine::Engine;
 use super::graph::{FROM, TO};
 use super::plan::{Action, Plan, Read};
@@ -103,12 +104,31 @@ impl Engine<'_> {
             }
         }
         let (Some(set), _) = cheapest else { return Ok(false) };
-        self.complete_whole(set)?;
-        self.measured.insert(set);
-        let rows = self.tables[set].rows.len() as f64;
-        self.estimates.insert((set, 0), Some(Estimate::each(rows.max(1.0), rows)));
-        self.estimates.insert((set, 1), Some(Estimate::each(1.0, EQUALITY)));
-        Ok(true)
+        self.measure(set).map(|()| true)
+    }
+
+    /// Derives the relation whole, and notes its real size: in all, and for a value of each column.
+    pub fn measure(&mut self, relation: Number) -> Flow {
+        self.complete_whole(relation)?;
+        self.measured.insert(relation);
+        let table = &self.tables[relation].rows;
+        let mut note =
+            |mask, rows: f64| self.estimates.insert((relation, mask), Some(Estimate::each(rows.max(1.0), rows)));
+        note(0, table.len() as f64);
+        for column in (0..table.arity()).filter(|_| table.arity() > 1) {
+            let values: FxHashSet<_> = table.iter().map(|(row, _)| row[column]).collect();
+            note(1 << column, table.len() as f64 / values.len().max(1) as f64);
+        }
+        note(first_columns(table.arity()), EQUALITY);
+        Ok(())
+    }
+
+    /// Whether the clause can give no row, since it needs one from a relation that was measured and has none.
+    pub fn is_dead(&self, clause: &Clause) -> bool {
+        let is_empty = |relation| self.measured.contains(&relation) && self.tables[relation].rows.len() == 0;
+        let is_unmet =
+            |it: &Condition| matches!(it, Condition::Call(call) if call.absence.is_none() && is_empty(call.relation));
+        clause.conditions.iter().any(is_unmet)
     }
 
     /// Raises each estimate that the plans have found far too low, and says whether there was one. An estimate is an
@@ -149,6 +169,9 @@ impl Engine<'_> {
         let rounds = if self.catalog.relations[relation].group.is_some() { ROUNDS } else { 1.0 };
         let mut sum = Estimate::each(1.0, 0.0);
         for clause in clauses.iter() {
+            if self.is_dead(clause) {
+                continue;
+            }
             let Ok(order) = self.order(clause, Some(relation), mask)? else { return Ok(None) };
             sum.setup += order.estimate.setup;
             sum.cost += order.estimate.cost * rounds;

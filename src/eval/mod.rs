@@ -101,6 +101,14 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// Derives the relation whole, so that later plans know its size, and leave out the rules that it makes idle.
+    pub fn measure(&mut self, relation: &str) -> Result<(), Error> {
+        self.attempt(|Evaluator { engine, .. }| {
+            let relation = engine.catalog.load(relation)?;
+            engine.measure(relation)
+        })
+    }
+
     /// The first plan of the goal and of every rule that it can call. A run may revise them as it learns real sizes.
     pub fn explain(&mut self, goal: &Goal, parameters: &[(&str, Value)]) -> Result<String, Error> {
         self.attempt(|evaluator| {

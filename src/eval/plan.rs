@@ -107,7 +107,8 @@ impl Engine<'_> {
         let (relation, mask) = (self.indexes[index].relation, self.indexes[index].mask);
         let plans: Rc<[Rc<Plan>]> = match self.catalog.relations[relation].definition.clone() {
             Definition::Rules(clauses) => {
-                clauses.iter().map(|clause| self.plan_for(clause, Some(relation), mask)).collect::<Result<_, _>>()?
+                let live: Vec<_> = clauses.iter().filter(|clause| !self.is_dead(clause)).collect();
+                live.into_iter().map(|clause| self.plan_for(clause, Some(relation), mask)).collect::<Result<_, _>>()?
             }
             Definition::Aggregate { clause, .. } => Rc::new([self.plan(&clause, mask)?]),
             _ => Rc::new([]),
@@ -200,7 +201,7 @@ impl Engine<'_> {
             }
         } else if self.options.demand
             && mask != 0
-            && !self.measured.contains(&relation)
+            && !self.tables.get(relation).is_some_and(|table| table.is_whole)
             && matches!(self.catalog.relations[relation].definition, Definition::Rules(_))
             && self.estimate(relation, mask)?.is_some_and(|estimate| estimate.total() <= VIEW_COST || !repeats)
             && self.is_view(relation, 4)

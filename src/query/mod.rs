@@ -130,6 +130,7 @@ impl Engine {
             let rows: Vec<_> = rows.iter().map(|(cell, tier)| (vec![cell.value(&evaluator)], *tier)).collect();
             evaluator.add_rows(relation, 1, rows);
         }
+        lowered.measured.iter().try_for_each(|relation| evaluator.measure(relation))?;
         let parameters: Vec<_> = request.values().map(|(name, cell)| (name, cell.value(&evaluator))).collect();
         finish(&lowered, &mut evaluator, &parameters)
     }

@@ -18,6 +18,8 @@ pub struct Request {
     /// Rules for this request alone.
     pub rules: Program,
     pub bindings: Vec<(String, Binding)>,
+    /// Relations to derive whole, in order, before the rest is planned. It changes the cost, and never the answer.
+    pub measured: Vec<String>,
     /// The weakest tier to show.
     pub tier: Tier,
     pub timeout: Option<Duration>,
@@ -46,6 +48,7 @@ impl Request {
             query,
             rules: Program::default(),
             bindings: Vec::new(),
+            measured: Vec::new(),
             tier: Tier::Inferred,
             timeout: Some(DEFAULT_TIMEOUT),
             memory_limit: Options::default().memory_limit,

@@ -22,6 +22,8 @@ macro_rules! program {
 pub(super) use program;
 
 /// A request for the rules of all the programs, and the goal of the last that has one.
+///
+/// The relations that they declare are derived whole, in order, before the rest is planned.
 pub(super) fn request(programs: &[&Program]) -> Request {
     let mut whole = Program::default();
     for program in programs {
@@ -29,7 +31,8 @@ pub(super) fn request(programs: &[&Program]) -> Request {
         whole.rules.extend_from_slice(&program.rules);
         whole.goal = program.goal.clone().or(whole.goal);
     }
-    Request::new(Query::Datalog(whole))
+    let measured = whole.declarations.iter().map(|declaration| declaration.name.clone()).collect();
+    Request { measured, ..Request::new(Query::Datalog(whole)) }
 }
 
 pub(super) fn texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Binding {

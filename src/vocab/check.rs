@@ -158,6 +158,7 @@ impl Architecture {
         // The baseline has no lines, so it cannot say which of several like violations is the new one.
         all.retain(|violation| counts[&violation.key] > allowed(&violation.key));
         all.dedup_by(|later, first| (later.line, &later.key) == (first.line, &first.key));
+        report.problem = self.add_chains(index, rule, &mut all).err().map(|error| Problem::new(error, &rule.span));
         for violation in all.iter_mut().filter(|violation| allowed(&violation.key) > 0) {
             violation.message += &format!(" ({} accepted, now {})", allowed(&violation.key), counts[&violation.key]);
         }

@@ -30,6 +30,9 @@ pub struct Violation {
     pub chain: Vec<Step>,
     /// What the baseline calls it.
     pub key: String,
+    /// What the edge leads to, as the index knows it.
+    #[serde(skip)]
+    pub(super) target: Option<Cell>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -44,7 +47,8 @@ pub struct Step {
 impl Violation {
     fn new(place: &Place, from: &Cell, message: String, key: String, tier: Tier) -> Violation {
         let (file, line, column) = (place.file.to_string(), place.line, place.column);
-        Violation { file, line, column, message, from: name(from), to: None, tier: tier.name(), chain: Vec::new(), key }
+        let (from, tier) = (name(from), tier.name());
+        Violation { file, line, column, message, from, to: None, tier, chain: Vec::new(), key, target: None }
     }
 
     pub(super) fn step(&self) -> Step {
@@ -84,15 +88,31 @@ impl Architecture {
             Demand::Covered { to, .. } => members(&answer, rule, &format!("is not in `{}`", written(to))),
             Demand::Must { to, .. } => members(&answer, rule, &format!("is in no file of `{}`", written(to))),
             Demand::Empty(_) => rows(&answer, rule),
-            Demand::Forbid { is_indirect: true, .. } if !answer.rows.is_empty() => {
-                let mut onward = question(rule, Some(program!("chains")));
-                onward.bind("relays", Binding::Rows(answer.rows.iter().map(|row| row.cells[1].clone()).collect()));
-                edges(&answer, rule, &chains(&self.ask(index, onward, &leaves)?))
-            }
-            _ => edges(&answer, rule, &BTreeMap::new()),
+            _ => edges(&answer, rule),
         };
         violations.sort_by(|a, b| (&a.file, a.line, a.column, &a.key).cmp(&(&b.file, b.line, b.column, &b.key)));
         Ok(violations)
+    }
+
+    /// Gives each violation of an indirect rule the steps that lead on to what is banned.
+    pub(super) fn add_chains(
+        &self,
+        index: &dyn Source,
+        rule: &Rule,
+        violations: &mut [Violation],
+    ) -> Result<(), Error> {
+        if violations.is_empty() || !matches!(rule.demand, Demand::Forbid { is_indirect: true, .. }) {
+            return Ok(());
+        }
+        let mut request = question(rule, Some(program!("chains")));
+        request.bind("relays", Binding::Rows(violations.iter().filter_map(|it| it.target.clone()).collect()));
+        request.cancelled.clone_from(&self.cancelled);
+        let chains = chains(&self.engine.run(index, &request)?);
+        for violation in violations {
+            violation.chain = violation.target.as_ref().and_then(|it| chains.get(it)).cloned().unwrap_or_default();
+            violation.message.extend(violation.chain.last().map(|step| format!(", which leads to {}", step.to)));
+        }
+        Ok(())
     }
 }
 
@@ -175,7 +195,7 @@ fn edge_key(from: &Cell, to: &Cell) -> String {
 }
 
 /// The rows of `uses.dl` or `acyclic.dl`: from, to, form, file, line and column.
-fn edges(answer: &Answer, rule: &Rule, chains: &BTreeMap<Cell, (Vec<Step>, Tier)>) -> Vec<Violation> {
+fn edges(answer: &Answer, rule: &Rule) -> Vec<Violation> {
     let (mut violations, mut named) = (Vec::new(), HashSet::new());
     for Row { cells, tier } in &answer.rows {
         let (from, to, form, place) = (&cells[0], &cells[1], cells[2].to_string(), place(&cells[3..]));
@@ -196,23 +216,18 @@ fn edges(answer: &Answer, rule: &Rule, chains: &BTreeMap<Cell, (Vec<Step>, Tier)
             Cell::Site(site) => Cell::Text(site.within.clone().unwrap_or_else(|| site.place.file.clone())),
             other => other.clone(),
         };
-        let (chain, onward_tier) = chains.get(to).cloned().unwrap_or((Vec::new(), Tier::Exact));
-        let end = chain.last().map(|step| format!(", which leads to {}", step.to)).unwrap_or_default();
-        let message = format!("{} {verb} {}{end}", name(&user), name(to));
-        let violation = Violation::new(&place, &user, message, key, onward_tier.max(*tier));
-        violations.push(Violation { to: Some(name(to)), chain, ..violation });
+        let violation = Violation::new(&place, &user, format!("{} {verb} {}", name(&user), name(to)), key, *tier);
+        violations.push(Violation { to: Some(name(to)), target: Some(to.clone()), ..violation });
     }
     violations
 }
 
 /// The rows of `chains.dl`: start, step, from, to, file, line and column. A step may be made at several places.
-fn chains(answer: &Answer) -> BTreeMap<Cell, (Vec<Step>, Tier)> {
-    let mut chains = BTreeMap::new();
+fn chains(answer: &Answer) -> BTreeMap<Cell, Vec<Step>> {
+    let mut chains: BTreeMap<Cell, Vec<Step>> = BTreeMap::new();
     for rows in answer.rows.chunk_by(|left, right| left.cells[..2] == right.cells[..2]) {
-        let Row { cells, tier } = rows.iter().min_by_key(|row| row.tier).unwrap_or(&rows[0]);
-        let (steps, weakest) = chains.entry(cells[0].clone()).or_insert((Vec::new(), Tier::Exact));
-        steps.push(step(&cells[2], &cells[3], &place(&cells[4..])));
-        *weakest = (*tier).max(*weakest);
+        let Row { cells, .. } = rows.iter().min_by_key(|row| row.tier).unwrap_or(&rows[0]);
+        chains.entry(cells[0].clone()).or_default().push(step(&cells[2], &cells[3], &place(&cells[4..])));
     }
     chains
 }

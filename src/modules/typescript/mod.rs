@@ -132,10 +132,8 @@ impl Resolver {
         // `resolve_dts` answers with a package's entry point for a subpath that does not exist.
         let (name, subpath) = split_package(specifier);
         let is_subpath = !subpath.is_empty() && is_package_name(name);
-        if is_subpath && resolver.resolve_dts(file, name).is_ok_and(|entry| entry.path() == found.path()) {
-            return None;
-        }
-        self.listed(found.path())
+        let entry = || self.listed(resolver.resolve_dts(file, name).ok()?.path());
+        self.listed(found.path()).filter(|found| !is_subpath || entry().as_ref() != Some(found))
     }
 
     fn as_bundler(&self, file: &Path, specifier: &str) -> Result<PathBuf, ResolveError> {

@@ -147,6 +147,20 @@ fn unbuilt_entry_points_lead_to_their_sources() {
 }
 
 #[test]
+fn an_absent_subpath_is_not_the_entry_point_that_an_alias_names() {
+    check(
+        &[
+            ("tsconfig.json", r#"{"compilerOptions": {"paths": {"core": ["./p/core/src/index.ts"]}}}"#),
+            ("package.json", r#"{"workspaces": ["p/*"]}"#),
+            ("p/core/package.json", r#"{"name": "core", "typings": "lib/index.d.ts"}"#),
+        ],
+        "",
+        "a.ts core p/core/src/index.ts
+         a.ts core/shared/absent missing",
+    );
+}
+
+#[test]
 fn only_real_members_capture_a_name() {
     check(
         &[

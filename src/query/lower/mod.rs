@@ -27,6 +27,7 @@ pub(super) struct Lowered {
     pub goal: Goal,
     pub library: Vec<&'static Program>,
     pub inputs: Vec<(String, Vec<(Cell, Tier)>)>,
+    pub measured: Vec<String>,
     pub result: Outcome,
     pub patterns: Vec<PatternCheck>,
     pub notes: Vec<Note>,
@@ -117,7 +118,9 @@ pub(super) fn request(
             (Goal { body: lowering.body(&goal.body)?, span: goal.span.clone() }, Outcome::Table(columns))
         }
     };
-    lowering.finish(goal, result)
+    let measured = request.measured.iter().map(|name| lowering.reach(lowering.function(name, &goal.span)?));
+    let measured = measured.collect::<Result<_, _>>()?;
+    lowering.finish(goal, measured, result)
 }
 
 fn goal(body: impl IntoIterator<Item = Literal>, span: &Span) -> Goal {
@@ -125,7 +128,7 @@ fn goal(body: impl IntoIterator<Item = Literal>, span: &Span) -> Goal {
 }
 
 impl<'a> Lowering<'a> {
-    fn finish(mut self, goal: Goal, result: Outcome) -> Result<Lowered, Error> {
+    fn finish(mut self, goal: Goal, measured: Vec<String>, result: Outcome) -> Result<Lowered, Error> {
         while let Some((depth, relation)) = self.waiting.pop() {
             self.scope = depth + 1;
             relation.rules.iter().try_for_each(|rule| self.rule(&relation.unique_name, rule))?;
@@ -154,6 +157,7 @@ impl<'a> Lowering<'a> {
             notes: self.notes,
             program,
             goal,
+            measured,
             result,
             concerns,
         })

@@ -9,8 +9,8 @@ use super::text::totals;
 use crate::render::escape;
 use crate::vocab::Report;
 
-/// The most that GitHub takes in a SARIF description.
-const LONGEST_DESCRIPTION: usize = 1_024;
+/// Half of what GitHub takes in a SARIF description, since escaping can double it.
+const LONGEST_DESCRIPTION: usize = 512;
 
 impl Level {
     fn named(self, [error, warning, note]: [&'static str; 3]) -> &'static str {
@@ -28,13 +28,13 @@ fn all_findings(checks: &[Check]) -> impl Iterator<Item = (&Check, &Finding)> {
 
 pub(super) fn sarif(report: &Report) -> Value {
     let checks = checks(report);
-    let description = |text: &str| json!({ "text": text.chars().take(LONGEST_DESCRIPTION).collect::<String>() });
+    let description = |text: &str| message(&text.chars().take(LONGEST_DESCRIPTION).collect::<String>());
     let rule = |check: &Check| {
         json!({
             "id": check.id,
             "shortDescription": description(&check.summary),
             "fullDescription": description(&check.summary),
-            "help": { "text": check.help },
+            "help": message(&check.help),
         })
     };
     let result = |(check, finding): (&Check, &Finding)| {
@@ -42,8 +42,7 @@ pub(super) fn sarif(report: &Report) -> Value {
         json!({
             "ruleId": check.id,
             "level": finding.level.named(["error", "warning", "note"]),
-            // In a message, `[text](target)` would be a link.
-            "message": { "text": finding.message.replace("](", "\\](") },
+            "message": message(&finding.message),
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri(&finding.file) },
                 "region": { "startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1 },
@@ -64,6 +63,11 @@ pub(super) fn sarif(report: &Report) -> Value {
             "results": all_findings(&checks).map(result).collect::<Value>(),
         }],
     })
+}
+
+/// In SARIF, `[text](target)` would be a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace("](", "\\](").replace('{', "{{").replace('}', "}}") })
 }
 
 fn uri(path: &str) -> String {

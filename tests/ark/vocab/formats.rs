@@ -74,7 +74,7 @@ fn junit_has_a_case_for_each_rule() {
 #[test]
 fn a_files_name_stays_text() {
     let project = project();
-    project.write("core/x\n::warning::y,z\u{1b}[2J<b>&[a](b)##[group]\t.ts", "import '../io/disk';\n");
+    project.write("core/x\n::warning::y,z\u{1b}[2J<b>&[a](b){0}\t.ts", "import '../io/disk';\n");
     for format in ["text", "json", "sarif", "github", "gitlab", "junit"] {
         let said = printed(&project, format);
         assert!(!said.contains('\u{1b}') && !said.contains("\n::warning"), "{format}: {said}");
@@ -82,7 +82,7 @@ fn a_files_name_stays_text() {
     assert_contains(&printed(&project, "github"), "file=core/x%0A%3A%3Awarning%3A%3Ay%2Cz");
     assert_contains(&printed(&project, "junit"), "&lt;b&gt;&amp;");
     let sarif = parsed(&project, "sarif");
-    assert_contains(text(&sarif["runs"][0]["results"][1]["message"]["text"]), r"[a\](b)");
+    assert_contains(text(&sarif["runs"][0]["results"][1]["message"]["text"]), r"[a\](b){{0}}");
 
     project.exits(0, &["accept"]);
     assert_eq!(project.contents(super::BASELINE).lines().count(), 4);
