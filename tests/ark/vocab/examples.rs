@@ -19,6 +19,30 @@ fn the_typescript_shop() {
 }
 
 #[test]
+fn the_laravel_app() {
+    let project = example("laravel");
+    let (controller, model) = ("app/Http/Controllers/InvoiceController.php", "app/Models/Invoice.php");
+    project.substitute(controller, "Gate::authorize('view', $invoice);", "Gate::allows('view', $invoice);");
+    project.substitute(model, "now()]);", r"now()]); new \App\Actions\PayInvoice(env('X'), config('x'));");
+    let expected = [
+        format!("{model}:11 {model} -> app/Actions/PayInvoice.php"),
+        format!(r"{controller}:11 {controller}#App\Http\Controllers\InvoiceController::show"),
+        format!(r"{model}:11 {model}#App\Models\Invoice::markPaid env"),
+    ];
+    assert_eq!(project.violations(), expected);
+}
+
+#[test]
+fn the_django_project() {
+    let project = example("django");
+    project.substitute("loans/views.py", "@login_required\n", "");
+    project.write("loans/reports.py", "from catalog import services\nfrom catalog.models import Book\n");
+    let expected =
+        ["loans/reports.py:2 loans/reports.py -> catalog/models.py", "loans/views.py:9 loans/views.py#borrow"];
+    assert_eq!(project.violations(), expected);
+}
+
+#[test]
 fn the_manuals_vocabularies_hold_for_the_shop() {
     let page = std::fs::read_to_string(repository().join("docs/vocabulary.md")).unwrap();
     let vocabularies: Vec<&str> = page.split("```").filter_map(|block| block.strip_prefix("yaml")).collect();

@@ -1,0 +1,3 @@
+<?php
+
+return ['attempts' => (int) env('BILLING_ATTEMPTS', 3)];
