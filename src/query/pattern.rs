@@ -8,6 +8,7 @@ pub(super) struct Pattern {
 }
 
 const SEPARATOR: &str = r"(?:\.|::|\\)";
+const PATH_END: &str = "(?:/|$)";
 const SEGMENT_START: &str = r"(?:^|[./:\\])";
 
 pub(super) fn is_literal_name(segment: &str) -> bool {
@@ -72,8 +73,14 @@ impl Pattern {
             pattern.regex += &regex;
             rest = &rest[length..];
         }
-        pattern.regex += if glob.ends_with('/') { "" } else { "(?:/|$)" };
+        pattern.regex += if glob.ends_with('/') { "" } else { PATH_END };
         pattern
+    }
+
+    /// A regular expression whose first group is the start of a specifier that fits the glob.
+    pub fn subpath(glob: &str) -> String {
+        let regex = Pattern::path(glob).regex;
+        format!(r"^(?:node:)?({})(?:[/.\\]|$)", regex[1..].trim_end_matches(PATH_END))
     }
 
     fn push_segment(&mut self, mut rest: &str, any: &str) {

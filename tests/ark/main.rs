@@ -20,5 +20,5 @@ mod mistakes;
 mod setup;
 mod skills;
 pub mod support;
-mod vocab;
 mod tools;
+mod vocab;

@@ -1,6 +1,6 @@
 //! The leaves of an expression: names, paths, packages and outside names.
 
-use ark_grammar::ast::{Comparison, Expression, ExpressionKind, Literal, NamePattern, Selector, Span};
+use ark_grammar::ast::{Comparison, Expression, ExpressionKind, Label, Literal, NamePattern, Selector, Span, Tier};
 
 use super::build::{IntoTerm, atom, compare, matches, not, terms, text};
 use super::set::captured;
@@ -109,15 +109,36 @@ impl Lowering<'_> {
         set
     }
 
-    /// Packages by name, or by a subpath that some import names.
+    /// Packages by name, or the part of one that a subpath names.
     fn packages(&mut self, glob: &str, span: &Span) -> Set {
-        let mut set = self.new_set(Sorts::PACKAGE, span);
-        for variable in ["X", "Specifier"] {
-            let mut body = vec![atom!("package_import", "_", "X", "_", "Specifier", "_", "_")];
-            set = fit(set, variable, Pattern::path(glob.strip_prefix("node:").unwrap_or(glob)), &mut body);
-            self.add(&set, body);
+        let glob = glob.strip_prefix("node:").unwrap_or(glob);
+        let separators = glob.matches(['/', '.', '\\']).count();
+        if separators > usize::from(glob.starts_with('@')) && !self.facts.has_package(glob) {
+            self.add_subpaths(&Pattern::subpath(glob), span);
         }
+        let mut body = vec![atom!("package_import", "_", "X", "_", "_", "_", "_")];
+        let set = fit(self.new_set(Sorts::PACKAGE, span), "X", Pattern::path(glob), &mut body);
+        self.add(&set, body);
         set
+    }
+
+    /// Makes each subpath that fits a package of its own, for this query.
+    fn add_subpaths(&mut self, regex: &str, span: &Span) {
+        let import = [
+            atom!("package_import", "File", "Package", "Form", "Specifier", "Line", "Column"),
+            atom!("text_capture", "Specifier", text(regex), 1, "Part"),
+            not(atom!("regex", "Package", text(regex))),
+        ];
+        let head = terms!["File", "Part", "Form", "Specifier", "Line", "Column"];
+        self.define("package_import", head, import.clone(), span);
+        // The store does not say which of a file's imports of the package a name came by.
+        let used = [
+            atom!("site", "Site", "File", "_", "_", "_", "_", "_"),
+            atom!("outside_reference", "Site", "Package", "Name"),
+        ];
+        self.define("outside_reference", terms!["Site", "Part", "Name"], import.into_iter().chain(used), span);
+        let label = Label { tier: Tier::Inferred, name: "through_subpath".to_owned() };
+        self.rules.last_mut().expect("a rule was just added").label = Some(label);
     }
 
     fn files(&mut self, written: &str, span: &Span) -> Result<Set, Error> {

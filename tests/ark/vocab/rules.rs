@@ -51,6 +51,22 @@ import axios from "axios/lib";
 }
 
 #[test]
+fn a_subpath_bans_only_that_part_of_a_package() {
+    let project = Project::new(&[
+        ("ui/a.ts", "import 'next/link';\nimport 'next/server/x';\nimport 'next/servers';\n"),
+        ("ui/b.ts", "import 'node:fs';\nimport { rm } from 'node:fs/promises';\nfunction clear() { rm(); }\n"),
+        ("ui/c.py", "import django.db\nfrom django.http.request import HttpRequest\n"),
+    ]);
+    project.with_rule(
+        r#"forbid: { from: ui/, to: 'package "next/server" | package "fs/promises" | package "django.http"' }"#,
+    );
+    let expected =
+        ["ui/a.ts:2 ui/a.ts -> next/server", "ui/b.ts:2 ui/b.ts -> fs/promises", "ui/c.py:2 ui/c.py -> django.http"];
+    assert_eq!(project.violations(), expected);
+    assert_eq!(project.rows(r#"callers(package "fs/promises")"#), ["ui/b.ts 3 10 function clear inferred"]);
+}
+
+#[test]
 fn forbid_sees_through_a_barrel_only_to_what_is_used() {
     let project = layered();
     project.write("src/index.ts", "export * from './infra/db';\nexport * from './domain/order';\n");
