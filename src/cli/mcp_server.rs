@@ -104,7 +104,13 @@ impl ToolboxArguments {
             delete_comments: self.delete_comments,
             skip_non_utf8: self.filter.skips_non_utf8(),
         };
-        let workspace = settings.narrow(self.workspace.workspace()?.with_gitignore(self.filter.obeys_gitignore()));
+        let workspace = self.workspace.workspace()?;
+        // A client that is set up for every project also starts the server outside any.
+        let (root, home) = (workspace.root(), dirs::home_dir().and_then(|home| home.canonicalize().ok()));
+        if self.workspace.root.is_none() && (root.parent().is_none() || home.as_deref() == Some(root)) {
+            return Err(miette!("{} is not a project: start in one, or name it with --root", root.display()));
+        }
+        let workspace = settings.narrow(workspace.with_gitignore(self.filter.obeys_gitignore()));
         let mut options = IndexOptions::default();
         options.cache.take_if(|_| self.workspace.no_cache);
         Ok(Toolbox { live: Live::start(workspace, options), settings })

@@ -4,6 +4,7 @@ mod handler;
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::routing::get;
@@ -14,6 +15,9 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
 use crate::loopback::{Loopback, Token};
+
+/// A session outlasts a weekend: not every client starts a new one when its own is gone.
+const LONGEST_PAUSE: Duration = Duration::from_hours(72);
 
 /// Serves one client, until it closes standard input.
 pub fn serve_stdio(server: Server) -> io::Result<()> {
@@ -30,7 +34,9 @@ pub fn serve_stdio(server: Server) -> io::Result<()> {
 pub fn serve_http(server: Server, port: u16, token: Option<Token>, announce: impl FnOnce(&str)) -> io::Result<()> {
     run(async {
         let loopback = Loopback::bind(port).await?;
-        let sessions = Arc::new(LocalSessionManager::default());
+        let mut sessions = LocalSessionManager::default();
+        sessions.session_config.keep_alive = Some(LONGEST_PAUSE);
+        let sessions = Arc::new(sessions);
         let service =
             StreamableHttpService::new(move || Ok(server.clone()), sessions, StreamableHttpServerConfig::default());
         let routes = Router::new().route_service("/mcp", service);

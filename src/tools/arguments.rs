@@ -57,6 +57,10 @@ pub(super) const fn flag_on(name: &'static str) -> Parameter {
     Parameter { kind: Kind::Flag(Some(true)), ..text(name) }
 }
 
+/// What a model may call a parameter, since another tool does. Either of a pair stands for the other.
+const SYNONYMS: [[&str; 2]; 5] =
+    [["symbol", "name"], ["query", "pattern"], ["path", "pathGlob"], ["maxDepth", "depth"], ["maxResults", "limit"]];
+
 /// What every tool takes.
 const COMMON: [Parameter; 2] = [flag("explain"), choice("format", &["text", "json"]).hidden()];
 
@@ -131,6 +135,11 @@ impl Tool {
         own().chain(COMMON.iter().filter(move |common| own().all(|parameter| parameter.name != common.name)))
     }
 
+    fn parameter(&self, name: &str) -> Option<&Parameter> {
+        let synonyms = SYNONYMS.iter().filter(|pair| pair.contains(&name)).flatten().copied();
+        [name].into_iter().chain(synonyms).find_map(|name| self.accepted().find(|parameter| parameter.name == name))
+    }
+
     /// The parameters that are advertised.
     pub fn listed(&self) -> impl Iterator<Item = &Parameter> {
         self.accepted().filter(|parameter| !parameter.is_hidden)
@@ -157,12 +166,12 @@ impl Arguments {
         let defaults = tool.accepted().filter_map(|it| Some((it.name.to_owned(), it.default()?)));
         let mut arguments: Map<String, Value> = defaults.collect();
         for (name, value) in given {
-            let Some(parameter) = tool.accepted().find(|parameter| parameter.name == name) else {
+            let Some(parameter) = tool.parameter(&name) else {
                 let unknown = invalid(format!("there is no parameter `{name}`"));
                 return Err(unknown.with_help(usage()).suggesting(&name, names()));
             };
             if !value.is_null() && value != "" {
-                arguments.insert(name, parameter.read(value)?);
+                arguments.insert(parameter.name.to_owned(), parameter.read(value)?);
             }
         }
         match tool.accepted().find(|it| it.is_required && !arguments.contains_key(it.name)) {

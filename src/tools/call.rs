@@ -214,6 +214,10 @@ pub(super) fn cells<const COLUMNS: usize>(row: &Row) -> &[Cell; COLUMNS] {
     row.cells[..].try_into().expect("the query has that many columns")
 }
 
+pub(super) fn first_cells(rows: Vec<Row>) -> Vec<Cell> {
+    rows.into_iter().map(|mut row| row.cells.swap_remove(0)).collect()
+}
+
 pub(super) fn integer(cell: &Cell) -> i64 {
     cell.as_integer().unwrap_or_default()
 }

@@ -123,7 +123,7 @@ pub static TOOLS: &[Tool] = &[
         context::get_context,
         "Read before editing a symbol: its source, what it uses and where it is used, within a token budget.",
         &[
-            &[SYMBOL],
+            &[SYMBOL.required()],
             PLACED,
             &[count("maxTokens", 8000), count("maxDepth", 2), flag("includeTests"), FORMAT, TIER.hidden()],
         ],
@@ -134,7 +134,11 @@ pub static TOOLS: &[Tool] = &[
         references::find_references,
         "Every use of a name or Class.method, with source lines. Unresolved namesakes come last, as candidates.",
         &[
-            &[text("name").required(), PATH, text("kind").help("call, type_use, import, construction, read, write")],
+            &[
+                text("name").required(),
+                PATH.help("Where to look for uses"),
+                text("kind").help("call, type_use, import, construction, read, write"),
+            ],
             &[choice("tier", &["candidate", "inferred", "exact"])],
             &page(100),
         ],
@@ -151,14 +155,14 @@ pub static TOOLS: &[Tool] = &[
         references::get_callers,
         "Each call of a function, method or class, with its source line; calls through an interface too. \
          maxDepth 0 is unlimited.",
-        &[&[SYMBOL], PLACED, &[count("maxDepth", 1), TIER], &page(50)],
+        &[&[SYMBOL.required()], PLACED, &[count("maxDepth", 1), TIER], &page(50)],
     )
     .core(),
     tool(
         "get_callees",
         references::get_callees,
         "Each call that a symbol makes, and where the callee is declared.",
-        &[&[SYMBOL], PLACED, &[count("maxDepth", 1), TIER], &page(50)],
+        &[&[SYMBOL.required()], PLACED, &[count("maxDepth", 1), TIER], &page(50)],
     ),
     tool(
         "get_relations",
@@ -170,7 +174,7 @@ pub static TOOLS: &[Tool] = &[
         "analyze_change_impact",
         impact::analyze_change_impact,
         "What changing a symbol affects: its uses, overrides, indirect users, and the tests to run.",
-        &[&[SYMBOL], PLACED, &[count("maxDepth", 3), FORMAT, TIER.hidden()], &rare_page(30)],
+        &[&[SYMBOL.required()], PLACED, &[count("maxDepth", 3), FORMAT, TIER.hidden()], &rare_page(30)],
     )
     .core(),
     tool(

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::call::{Call, cells, file, integer, number};
 use super::graph::{labelled, nearest};
 use super::references::{use_item, uses_of};
-use super::reply::{Item, Layout, Section, some_of};
-use super::target::{Declarations, Target};
+use super::reply::{Item, Layout, Section, brief};
+use super::target::{Declarations, Target, entity};
 use super::{Failure, LONGEST_REPLY, Reply};
 use crate::modules::parent;
 use crate::query::{Cell, Row};
@@ -43,6 +44,14 @@ pub(super) fn get_context(call: &Call) -> Result<Reply, Failure> {
     let declarations = Declarations::of(call, symbols.chain(&target.0))?;
 
     let mut sections: Vec<Section> = target.0.iter().map(|symbol| declarations.code(call, symbol)).collect();
+    let members = labelled(&around, "member").into_iter().map(|row| row.cells[1].clone()).collect::<Vec<_>>();
+    let is_type = !["function", "method", "constructor"].contains(&target.0[0].kind());
+    if is_type && !members.is_empty() && sections.iter().map(size).sum::<usize>() > budget * 3 / 4 {
+        let outlined = Declarations::of(call, target.0.iter().chain(&members))?;
+        let rows = target.0[..1].iter().chain(&members).map(|symbol| outlined.item(symbol)).collect();
+        sections = vec![Section::whole(format!("{target} is too long to show. Its outline"), Layout::Outline, rows)];
+        call.note("get_symbol gives any member's source");
+    }
     keep_within(&mut sections[0], budget * 3 / 4);
     let mut room = (budget / 2).saturating_sub(sections.iter().map(size).sum::<usize>() / 2);
     let (mut bodies, mut signatures) = (Vec::new(), Vec::new());
@@ -62,9 +71,9 @@ pub(super) fn get_context(call: &Call) -> Result<Reply, Failure> {
         |row: &Row| Item { distance: integer(&row.cells[2]), ..declarations.item(&row.cells[1]).with_tier(row.tier) };
     let tie = |row: &Row| Item { detail: format!("({})", row.cells[0]), ..signature(row) };
     sections.push(excerpt("Tied to", &tied, MOST_ROWS, tie));
-    sections.push(excerpt("Uses", &signatures, 3 * MOST_ROWS - bodies.len(), signature));
-    sections.extend(bodies);
+    sections.push(excerpt("Uses", &signatures, (3 * MOST_ROWS).saturating_sub(bodies.len()), signature));
     sections.push(excerpt("Used at", &users, MOST_ROWS, |row| use_item(call, row, &target.0)));
+    sections.extend(bodies);
     sections.push(excerpt("Uses indirectly", further, MOST_ROWS, signature));
     Ok(Reply { budget: Some(budget), ..Reply::of(sections) })
 }
@@ -108,7 +117,9 @@ pub(super) fn get_repository_map(call: &Call) -> Result<Reply, Failure> {
     for row in files.iter().filter(|row| row.cells[1].as_str() != Some("")) {
         folders.entry(parent(file(&row.cells[0]))).or_default().files += 1;
     }
-    for [symbol, users] in rows.iter().map(cells) {
+    // An interface and the namespace or constant of its name are one entry.
+    let mut seen = FxHashSet::default();
+    for [symbol, users] in rows.iter().map(cells).filter(|[it, _]| seen.insert((file(it), &entity(it).name))) {
         let folder = folders.entry(parent(file(symbol))).or_default();
         folder.symbols.push((symbol, integer(users)));
         folder.uses += if call.now.is_test(file(symbol)) { 0 } else { integer(users) };
@@ -124,14 +135,12 @@ pub(super) fn get_repository_map(call: &Call) -> Result<Reply, Failure> {
         folder.symbols.sort_by_key(|(_, users)| Reverse(*users));
     }
     let folder_item = |(path, folder): &(&str, Folder)| {
-        let names = folder
-            .symbols
-            .iter()
-            .map(|(symbol, users)| format!("{}({users})", symbol.to_string().rsplit('\\').next().unwrap_or_default()));
+        let named = |(symbol, users): &(&Cell, i64)| format!("{}({users})", brief(symbol));
+        let names = || folder.symbols.iter().take(most).map(named).collect::<Vec<_>>().join(" ");
         Item {
             file: format!("{}/", if path.is_empty() { "." } else { path }),
-            detail: format!("files={} uses={}", folder.files, folder.uses),
-            source: if detail == "normal" { some_of(names, most) } else { String::new() },
+            detail: format!("files={} symbols={}", folder.files, folder.symbols.len()),
+            source: if detail == "normal" { names() } else { String::new() },
             values: Some(json!({"files": folder.files, "uses": folder.uses, "symbols": folder.symbols.len()})),
             ..Item::default()
         }

@@ -1,7 +1,7 @@
 //! The tools that are the engine itself: any query, and the proof of a resolution.
 
 use super::call::{Call, number, scope, tally};
-use super::reply::{Item, Layout, Section, clip};
+use super::reply::{Item, Layout, Section, brief, clip};
 use super::{Failure, FailureCode, Reply};
 use crate::query::{Answer, Cell, Request, Row, Shape, label};
 use crate::render::row_to_json;
@@ -37,7 +37,12 @@ pub(super) fn query(call: &Call) -> Result<Reply, Failure> {
 pub(super) fn row_item(call: &Call, answer: &Answer, row: &Row) -> Item {
     let shown = |cell: &Cell| clip(&cell.to_string(), LONGEST_CELL);
     let rest = |from: usize| {
-        answer.columns.iter().zip(&row.cells).skip(from).map(|(name, it)| format!("{name}={}", shown(it)))
+        let is_only_chain =
+            |name: &str| name == "chain" && answer.rows.last().is_some_and(|last| last.cells[5] == Cell::Integer(1));
+        let columns = answer.columns.iter().zip(&row.cells).skip(from);
+        columns
+            .filter(move |(name, _)| !(answer.shape == Shape::Edges && is_only_chain(name)))
+            .map(|(name, it)| format!("{name}={}", shown(it)))
     };
     let placed = || match answer.place(row) {
         Some(place) => Item { file: place.file.to_string(), line: place.line, column: place.column, ..Item::default() },
@@ -55,7 +60,7 @@ pub(super) fn row_item(call: &Call, answer: &Answer, row: &Row) -> Item {
         }
         (Shape::Edges, [place, _, _, from, to, ..]) => {
             // The row already starts with its file.
-            let end = |end: &Cell| if end == place { String::new() } else { label(end).to_string() };
+            let end = |end: &Cell| if end == place { String::new() } else { brief(end) };
             let name = format!("{} {} {}", end(from), if answer.backward { "<-" } else { "->" }, end(to));
             (Item { name: name.trim().to_owned(), ..placed() }, rest(5).collect(), true)
         }

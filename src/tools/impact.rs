@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::call::{Call, cells, file, integer, number, tally};
 use super::graph::{labelled, nearest};
-use super::references::{unit_name, use_item, uses_of};
-use super::reply::{Item, some_of};
+use super::references::{use_item, uses_of};
+use super::reply::{Item, brief, some_of};
 use super::target::{Declarations, Target, entity};
 use super::{Failure, Reply};
 use crate::query::{Row, Tier};
@@ -34,7 +34,7 @@ pub(super) fn analyze_change_impact(call: &Call) -> Result<Reply, Failure> {
     let further = by_file(affected.iter().filter(is_new).filter(|row| !call.now.is_test(file(&row.cells[1]))));
     let file_item = |(file, units): &(&str, Vec<&Row>)| Item {
         file: (*file).to_owned(),
-        name: some_of(units.iter().map(|row| unit_name(&row.cells[1])), 3),
+        detail: some_of(units.iter().filter(|row| row.cells[1].entity().is_some()).map(|row| brief(&row.cells[1])), 3),
         distance: integer(&units[0].cells[2]),
         ..Item::default().with_tier(units[0].tier)
     };

@@ -10,6 +10,7 @@ mod catalog;
 mod context;
 pub mod envelope;
 mod explain;
+mod failure;
 mod files;
 mod freeform;
 mod graph;
@@ -26,7 +27,8 @@ use std::sync::atomic::AtomicBool;
 use arguments::Arguments;
 use call::Call;
 pub use catalog::{TOOLS, Tool};
-pub use reply::{Failure, FailureCode, LONGEST_REPLY, Reply};
+pub use failure::{Failure, FailureCode};
+pub use reply::{LONGEST_REPLY, Reply};
 use serde_json::{Map, Value};
 
 use crate::dump::Filter;

@@ -1,13 +1,15 @@
 //! The tools that list uses and calls, each with its line of source.
 
+use std::collections::BTreeSet;
+
 use ark_grammar::ast::{Expression, ExpressionKind};
 
 use super::call::{Call, Inputs, cells, file, integer, number, scope, tally, texts};
-use super::reply::{Item, some_of};
+use super::reply::{Item, brief, some_of};
 use super::symbols::wanted;
-use super::target::{Target, entity, is_one_symbol, named};
+use super::target::{Target, distinct, entity, is_one_symbol, named};
 use super::{Failure, FailureCode, Reply};
-use crate::query::{Binding, Cell, Row, symbols_named};
+use crate::query::{Binding, Cell, Row, Tier, symbols_named};
 
 const ROLES: [&str; 7] = ["call", "new", "extends", "type", "import", "read", "write"];
 const ROLE_ALIASES: [(&str, &str); 4] =
@@ -30,9 +32,17 @@ fn search(call: &Call, name: &str, path: &str) -> Result<Reply, Failure> {
         found => found?,
     };
     inputs.push(("subject", Binding::Rows(symbols.clone())));
-    let rows = uses(call, inputs)?;
+    let rows = uses(call, inputs.clone())?;
+    // Other tools take `path` for where a symbol is declared.
+    if call.path(call.arguments.word(path))? != "." {
+        inputs[0] = scope(".");
+        if let more @ 1.. = uses(call, inputs)?.len() - rows.len() {
+            call.note(format!("leave `{path}` out to see {more} more, in other files"));
+        }
+    }
     let is_one = !symbols.is_empty() && is_one_symbol(&symbols);
     if symbols.len() > 1 && !is_one {
+        let symbols = distinct(call, symbols.clone());
         let names = some_of(symbols.iter().map(|it| format!("{it} ({}:{})", file(it), entity(it).place.line)), 5);
         call.note(format!(
             "`{name}` names {} symbols; retry with a qualified name or file:line: {names}",
@@ -79,8 +89,8 @@ fn rank(call: &Call, rows: &mut [Row], file_column: usize) {
 /// A use, by its role and the symbol around it. What it names is shown unless that is `known`.
 pub(super) fn use_item(call: &Call, row: &Row, known: &[Cell]) -> Item {
     let site = entity(&row.cells[0]);
-    let is_guess = row.tier == crate::query::Tier::Candidate;
-    let meant = row.cells.get(1).filter(|symbol| !is_guess && !known.contains(symbol)).map(Cell::to_string);
+    let is_guess = row.tier == Tier::Candidate;
+    let meant = row.cells.get(1).filter(|symbol| !is_guess && !known.contains(symbol)).map(brief);
     let meant = meant.or_else(|| site.outside.as_deref().map(str::to_owned));
     call.quoted(Item {
         name: site.within.as_deref().unwrap_or_default().to_owned(),
@@ -92,18 +102,31 @@ pub(super) fn use_item(call: &Call, row: &Row, known: &[Cell]) -> Item {
 pub(super) fn get_callers(call: &Call) -> Result<Reply, Failure> {
     let target = Target::find(call, "symbol")?;
     let mut rows = call.ask("get_callers", vec![target.input()])?;
+    let is_direct = |row: &Row| row.cells[4].as_str() == Some("direct");
+    let direct: BTreeSet<Vec<Cell>> =
+        rows.extract_if(.., |row| is_direct(row)).map(|row| row.cells[1..4].to_vec()).collect();
     for row in &mut rows {
+        row.cells[4] = Cell::Integer(0);
         row.cells.insert(0, target.0[0].clone());
-        row.cells.push(Cell::Integer(0));
     }
+    let is_dispatched = |row: &Row| {
+        let may_be =
+            row.tier == Tier::Inferred && row.cells[5] == Cell::Integer(0) && row.cells[0].kind() != "constructor";
+        may_be && !direct.contains(&row.cells[2..5])
+    };
     let steps = call.arguments.limit("maxDepth") - 1;
     if steps > 0 {
         rows.extend(call.ask("indirect_callers", vec![target.input(), ("steps", number(steps))])?);
     }
     arrange_calls(call, &mut rows);
+    rows.sort_by_cached_key(|row| (integer(&row.cells[5]), row.tier, is_dispatched(row)));
     let item = |row: &Row| {
         let [callee, caller, _, _, _, step] = cells(row);
-        let detail = if integer(step) > 0 { format!("-> {callee}") } else { String::new() };
+        let detail = match integer(step) {
+            0 if is_dispatched(row) => "(via supertype)".to_owned(),
+            0 => String::new(),
+            _ => format!("-> {}", brief(callee)),
+        };
         Item { name: unit_name(caller), detail, ..call_item(call, row) }
     };
     Ok(Reply::of([call.list(format!("Calls of {target}{}", tally(&rows)), &rows, item)]))
@@ -135,7 +158,7 @@ pub(super) fn get_callees(call: &Call) -> Result<Reply, Failure> {
     let item = |row: &Row| {
         let [caller, callee, place, _, _, step] = cells(row);
         let home = if file(callee) == file(place) { "" } else { file(callee) };
-        let from = if integer(step) > 0 { format!(" from {caller}") } else { String::new() };
+        let from = if integer(step) > 0 { format!(" from {}", brief(caller)) } else { String::new() };
         let detail = format!("({home}:{}){from}", entity(callee).place.line);
         Item { name: callee.to_string(), detail, ..call_item(call, row) }
     };
@@ -147,7 +170,6 @@ fn arrange_calls(call: &Call, rows: &mut Vec<Row>) {
     rows.sort_by(|left, right| left.cells[2..].cmp(&right.cells[2..]).then(left.tier.cmp(&right.tier)));
     rows.dedup_by(|later, first| later.cells[1..5] == first.cells[1..5]);
     rank(call, rows, 2);
-    rows.sort_by_key(|row| integer(&row.cells[5]));
 }
 
 fn call_item(call: &Call, row: &Row) -> Item {
@@ -156,6 +178,6 @@ fn call_item(call: &Call, row: &Row) -> Item {
     call.quoted(Item { line, column, distance, ..Item::of(place).with_tier(row.tier) })
 }
 
-pub(super) fn unit_name(unit: &Cell) -> String {
+fn unit_name(unit: &Cell) -> String {
     unit.entity().map_or(TOP_LEVEL, |symbol| &symbol.name).to_owned()
 }

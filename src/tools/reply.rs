@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::query::{Cell, Error, Tier};
+use crate::query::{Cell, Tier, label};
 use crate::render::escape;
 
 /// In bytes, and so in characters too. Clients cut or hide what is much longer.
@@ -47,6 +47,8 @@ pub(super) enum Layout {
     List,
     /// The same, where the tool has no pages.
     Excerpt,
+    /// A list of declarations, in which each is indented below its owner and its signature says what it is.
+    Outline,
     /// Consecutive lines of one file.
     Code { is_numbered: bool },
     /// Each row's source as it is, paged by `offset`.
@@ -116,18 +118,38 @@ impl Item {
         Item { tier: tier.name(), ..self }
     }
 
-    /// A row in the same file as the one above starts with its line alone.
-    fn write(&self, above: Option<&Item>, out: &mut String) {
+    /// A row in the same file as the one above starts with its line alone. `nesting` is its depth in an outline.
+    fn write(&self, above: Option<&Item>, nesting: Option<usize>, out: &mut String) {
         let is_same_file = self.line > 0 && above.is_some_and(|above| above.file == self.file);
-        let mut place = if is_same_file { "  ".to_owned() } else { self.file.clone() };
+        let mut place = if is_same_file { "  ".repeat(1 + nesting.unwrap_or(0).min(8)) } else { self.file.clone() };
         place.extend((self.line > 0).then(|| format!(":{}", self.line)));
         place.extend((self.end_line > self.line).then(|| format!("-{}", self.end_line)));
+        let name = if self.line > 0 && !self.name.contains(' ') { without_namespace(&self.name) } else { &self.name };
+        let is_in_signature = match nesting {
+            _ if self.end_line == 0 => false,
+            Some(_) => self.source.contains(name.rsplit(['.', ':']).next().unwrap_or(name)),
+            None => self.source.contains(&format!("{} {name}", self.kind)),
+        };
+        let (kind, name) = if is_in_signature { ("", "") } else { (self.kind.as_str(), name) };
         let distance = if self.distance > 1 { format!("depth={}", self.distance) } else { String::new() };
         let tier = if self.tier.is_empty() { String::new() } else { format!("[{}]", self.tier) };
         let source = if self.source.is_empty() { String::new() } else { format!("| {}", self.source) };
-        let parts = [&place, &self.kind, &self.name, &self.detail, &distance, &tier, &source];
-        let parts: Vec<&str> = parts.into_iter().map(String::as_str).filter(|part| !part.is_empty()).collect();
+        let parts = [&place, kind, name, &self.detail, &distance, &tier, &source];
+        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         out.push_str(&escape::line(&parts.join(" ")));
+    }
+}
+
+/// A PHP namespace is long, and much the same as the path that stands beside it.
+fn without_namespace(name: &str) -> &str {
+    name.rsplit('\\').next().unwrap_or(name)
+}
+
+/// A symbol's name for the middle of a row, or any other cell's text.
+pub(super) fn brief(cell: &Cell) -> String {
+    match cell {
+        Cell::Symbol(symbol) => without_namespace(&symbol.name).to_owned(),
+        _ => label(cell).to_string(),
     }
 }
 
@@ -149,7 +171,7 @@ impl Section {
         };
         let next = match (self.layout, self.rows.last()) {
             _ if end >= total => String::new(),
-            (Layout::List | Layout::Text, _) => format!("; next: offset={end}"),
+            (Layout::List | Layout::Outline | Layout::Text, _) => format!("; next: offset={end}"),
             (Layout::Code { .. }, Some(last)) => format!(" lines; next: get_file_content startLine={}", last.line + 1),
             _ => String::new(),
         };
@@ -157,9 +179,17 @@ impl Section {
             let title = if self.title.is_empty() { "Showing" } else { &self.title };
             _ = writeln!(out, "{}{extent}{next}", escape::line(title));
         }
+        let mut owners: Vec<&Item> = Vec::new();
         for (index, row) in self.rows.iter().enumerate() {
+            let above = index.checked_sub(1).map(|above| &self.rows[above]);
             match self.layout {
-                Layout::List | Layout::Excerpt => row.write(index.checked_sub(1).map(|above| &self.rows[above]), out),
+                Layout::List | Layout::Excerpt => row.write(above, None, out),
+                Layout::Outline => {
+                    let encloses = |owner: &&Item| owner.file == row.file && owner.end_line >= row.end_line;
+                    owners.retain(|owner| encloses(owner) && owner.name.len() < row.name.len());
+                    row.write(above, Some(owners.len()), out);
+                    owners.push(row);
+                }
                 Layout::Code { is_numbered: true } => _ = write!(out, "{}: {}", row.line, escape::lines(&row.source)),
                 Layout::Code { .. } | Layout::Text => out.push_str(&escape::lines(&row.source)),
             }
@@ -188,6 +218,9 @@ impl Reply {
             false => reply.as_text(),
         };
         let mut text = render(&self);
+        if text.len() > limit && self.budget.is_some() {
+            self.notes.insert(0, "cut to fit maxTokens".to_owned());
+        }
         while text.len() > limit && self.shorten(text.len() - limit) {
             text = render(&self);
         }
@@ -249,68 +282,5 @@ pub(super) fn some_of(items: impl IntoIterator<Item = impl fmt::Display>, most: 
     match items.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),
-    }
-}
-
-/// Why a tool gave no reply.
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Failure {
-    pub code: FailureCode,
-    pub message: String,
-    /// A likely fix.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub help: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum FailureCode {
-    UnknownTool,
-    InvalidArgument,
-    NotFound,
-    Ambiguous,
-    Failed,
-}
-
-impl Failure {
-    pub fn new(code: FailureCode, message: impl AsRef<str>) -> Failure {
-        Failure { code, message: clip(&escape::lines(message.as_ref()), 2_000), help: String::new() }
-    }
-
-    pub(super) fn with_help(self, help: impl AsRef<str>) -> Failure {
-        Failure { help: clip(&escape::lines(help.as_ref()), 8_000), ..self }
-    }
-
-    pub(super) fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Failure {
-        let help = Error::unplaced("").suggesting(name, known).help;
-        help.into_iter().fold(self, Failure::with_help)
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        let (code, place) = match error.span.as_ref().map(|span| (span, span.source.name.as_str())) {
-            // The spans of a bound name or path.
-            Some((_, "name" | "path")) => (FailureCode::NotFound, String::new()),
-            Some((span, source)) => {
-                let before = span.source.text[..span.start].rsplit('\n').next().unwrap_or_default();
-                let near = clip(span.text().lines().next().unwrap_or_default(), 80);
-                let near = if near.is_empty() { near } else { format!(": `{near}`") };
-                let place = format!(" (at {source}:{}:{}{near})", span.line(), before.chars().count() + 1);
-                (if source == "query" { FailureCode::InvalidArgument } else { FailureCode::Failed }, place)
-            }
-            None => (FailureCode::Failed, String::new()),
-        };
-        let help = error.help.unwrap_or_default().replace("`ark rules`", "the query `help`");
-        let help = help.replace("`ark concepts`", "arch_list");
-        let is_query_advice = code == FailureCode::NotFound && help.contains("write `");
-        Failure::new(code, error.message + &place)
-            .with_help(help + if is_query_advice { " in the query tool" } else { "" })
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}{}", self.message, if self.help.is_empty() { "" } else { "\n" }, self.help)
     }
 }

@@ -4,13 +4,13 @@ use ark_grammar::KINDS;
 use serde_json::json;
 
 use super::arguments::invalid;
-use super::call::{Call, cells, file, integer, texts};
+use super::call::{Call, cells, file, first_cells, integer, texts};
 use super::reply::{Item, Layout, Section};
 use super::target::{Declarations, Target, selector, symbol_list};
 use super::{Failure, Reply};
 use crate::dump::Filter;
 use crate::extract::{LANGUAGES, Language};
-use crate::query::{Binding, Cell, Row};
+use crate::query::Binding;
 
 pub(super) fn get_symbols(call: &Call) -> Result<Reply, Failure> {
     let path = call.path(call.arguments.word("path"))?;
@@ -18,7 +18,7 @@ pub(super) fn get_symbols(call: &Call) -> Result<Reply, Failure> {
     if symbols.is_empty() && Language::of(&path).is_none() {
         call.note("only source files have symbols; get_language_support lists the languages");
     }
-    Ok(Reply::of([symbol_list(call, format!("Symbols in {path}"), &symbols)?]))
+    Ok(Reply::of([Section { layout: Layout::Outline, ..symbol_list(call, format!("Symbols in {path}"), &symbols)? }]))
 }
 
 pub(super) fn get_symbol(call: &Call) -> Result<Reply, Failure> {
@@ -43,8 +43,12 @@ pub(super) fn find_def(call: &Call) -> Result<Reply, Failure> {
 }
 
 pub(super) fn find_symbol(call: &Call) -> Result<Reply, Failure> {
-    call.arguments.regex("pattern")?;
-    let pattern = call.arguments.word("pattern");
+    let written = call.arguments.word("pattern");
+    // No regular expression starts with a star, so that is a glob.
+    let pattern = &match written.starts_with('*') {
+        true => format!("^{}$", regex::escape(written).replace(r"\*", ".*")),
+        false => call.arguments.regex("pattern").map(|_| written.to_owned())?,
+    };
     let filter = Filter { include_extensions: call.arguments.list("includeExt"), ..Filter::default() };
     let search = |pattern: &str| {
         let inputs = vec![("pattern", texts([pattern])), wanted_kinds(call)?, call.scope("path")?];
@@ -64,7 +68,7 @@ pub(super) fn find_symbol(call: &Call) -> Result<Reply, Failure> {
         let [symbol, name] = cells(row);
         (call.now.is_test(file(symbol)), name.as_str().map(str::len))
     });
-    Ok(Reply::of([symbol_list(call, format!("Symbols matching {pattern}"), &first_cells(rows))?]))
+    Ok(Reply::of([symbol_list(call, format!("Symbols matching {written}"), &first_cells(rows))?]))
 }
 
 pub(super) fn search_code(call: &Call) -> Result<Reply, Failure> {
@@ -108,10 +112,6 @@ pub(super) fn get_language_support(call: &Call) -> Result<Reply, Failure> {
     };
     call.note("every tool works on each of these languages; the file tools work on any text");
     Ok(Reply::of([Section::whole("Languages", Layout::Excerpt, LANGUAGES.iter().map(item).collect())]))
-}
-
-fn first_cells(rows: Vec<Row>) -> Vec<Cell> {
-    rows.into_iter().map(|mut row| row.cells.swap_remove(0)).collect()
 }
 
 fn wanted_kinds(call: &Call) -> Result<(&'static str, Binding), Failure> {

@@ -1,10 +1,10 @@
 //! From the name that a call gives to the symbol that it means, and to that symbol's declaration.
 
-use ark_grammar::ast::{Expression, ExpressionKind};
-use rustc_hash::FxHashMap;
+use ark_grammar::ast::{Expression, ExpressionKind, Name, NamePattern, Selector};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::invalid;
-use super::call::{Call, cells, file, integer};
+use super::call::{Call, cells, file, first_cells, integer, texts};
 use super::reply::{Item, Layout, Section, clip};
 use super::{Failure, FailureCode};
 use crate::extract::Language;
@@ -36,13 +36,14 @@ impl Target {
             return Err(if elsewhere.is_empty() {
                 failure
             } else {
-                failure.with_help(choices(call, advice, elsewhere))
+                failure.with_help(choices(advice, &distinct(call, elsewhere)))
             });
         }
         if !is_one_symbol(&found) {
+            let found = distinct(call, found);
             let failure = Failure::new(FailureCode::Ambiguous, format!("`{name}` names {} symbols", found.len()));
             let advice = format!("Retry with `{parameter}` set to a qualified name, or to a file:line:");
-            return Err(failure.with_help(choices(call, &advice, found)));
+            return Err(failure.with_help(choices(&advice, &found)));
         }
         Ok(Target(found))
     }
@@ -86,13 +87,39 @@ pub(super) fn selector(call: &Call, name: &str) -> Result<Expression, Failure> {
     })
 }
 
+/// The symbols that the name selects, or else the member that its class inherits.
 pub(super) fn named(call: &Call, name: &str) -> Result<Vec<Cell>, Failure> {
-    let rows = call.look_up("named", vec![("named", Binding::Set(selector(call, name)?))])?;
-    Ok(rows.into_iter().map(|mut row| row.cells.swap_remove(0)).collect())
+    let selector = selector(call, name)?;
+    let unknown = match call.look_up("named", vec![("named", Binding::Set(selector.clone()))]) {
+        Err(unknown) if unknown.code == FailureCode::NotFound => unknown,
+        found => return found.map(first_cells),
+    };
+    let ExpressionKind::Symbols(Selector { name: Name { pattern: NamePattern::Segments(segments), .. }, .. }) =
+        selector.kind
+    else {
+        return Err(unknown);
+    };
+    let [owner @ .., _, member] = &segments[..] else { return Err(unknown) };
+    let owner = symbols_named(&segments[..=owner.len()].join("."));
+    let inputs =
+        vec![("named", Binding::Set(owner)), ("written", texts([member.as_str(), member.trim_start_matches('$')]))];
+    let inherited = call.look_up("inherited", inputs).map(first_cells).unwrap_or_default();
+    if inherited.is_empty() {
+        return Err(unknown);
+    }
+    call.note(format!("`{name}` is inherited, so this is about the member for every type that has it"));
+    Ok(inherited)
 }
 
-fn choices(call: &Call, advice: &str, mut symbols: Vec<Cell>) -> String {
+/// One declaration of each symbol, code before tests and short names first.
+pub(super) fn distinct(call: &Call, mut symbols: Vec<Cell>) -> Vec<Cell> {
+    let mut seen = FxHashSet::default();
+    symbols.retain(|symbol| seen.insert((entity(symbol).place.file.clone(), entity(symbol).name.clone())));
     symbols.sort_by_key(|symbol| (call.now.is_test(file(symbol)), entity(symbol).name.len()));
+    symbols
+}
+
+fn choices(advice: &str, symbols: &[Cell]) -> String {
     let line = |symbol: &Cell| {
         let Entity { kind, name, place, .. } = entity(symbol);
         format!("\n{name} ({kind}, {}:{})", place.file, place.line)

@@ -132,6 +132,15 @@ fn closed_input_ends_the_server_quietly() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_home_folder_is_served_only_when_it_is_named() {
+    let project = Project::new(&[]);
+    let start = |flags: &[&str]| project.command().env("HOME", project.root()).arg("mcp-server").args(flags).output();
+    assert_contains(&String::from_utf8_lossy(&start(&[]).unwrap().stderr), "is not a project");
+    assert!(start(&["--root", "."]).unwrap().status.success());
+}
+
+#[test]
 fn http_wants_its_token_its_host_and_its_origin() {
     let project = Project::new(&[]);
     let http = Http::start(&project, &[]);

@@ -82,6 +82,8 @@ fn every_tool_is_a_query_that_can_be_run_by_itself() {
         }
     }
     explained += &agent.text("find_refs", json!({"symbol": "console.log", "explain": true}));
+    project.write("src/sub.ts", "class A { f() {} }\nclass B extends A {}\n");
+    explained += &agent.text("get_symbol", json!({"name": "B.f", "explain": true}));
     for (path, _) in ark_rules::TEXTS.iter().filter(|(path, _)| path.starts_with("tools/")) {
         assert!(explained.contains(path), "no call runs rules/{path}");
     }
@@ -96,7 +98,7 @@ fn a_symbol_is_named_in_many_ways_and_a_miss_says_how_to_retry() {
         json!({"symbol": "MemoryOrderRepository::save()"}),
         json!({"symbol": "MemoryOrderRepository#save"}),
         json!({"symbol": "src/infra/memory-order-repository.ts:11"}),
-        json!({"symbol": "save", "filePattern": "memory"}),
+        json!({"name": "save", "filePattern": "memory"}),
         json!({"symbol": "save", "path": project.root().join("src/infra/memory-order-repository.ts"), "maxDepth": "1"}),
     ] {
         assert_eq!(agent.text("get_callers", arguments), expected);
@@ -109,6 +111,27 @@ fn a_symbol_is_named_in_many_ways_and_a_miss_says_how_to_retry() {
     assert_contains(&misplaced, "src/app/audit.ts:1");
     let mistyped = agent.refusal("get_callers", json!({"symbl": "audit"}), FailureCode::InvalidArgument);
     assert_contains(&mistyped, "did you mean `symbol`");
+}
+
+#[test]
+fn rows_are_short_and_the_likeliest_come_first() {
+    let project = Project::from_archive(
+        "-- a.ts --\nexport interface Job { run(): void }\nexport const Job = 1;\n\
+         export class Task implements Job {\n  run() {}\n}\nexport class Chore extends Task implements Job {}\n\
+         -- b.ts --\nimport { Job, Task } from './a';\nfunction any(job: Job) { job.run(); }\n\
+         function made() { const make = () => new Task(); make().run(); }\n\
+         -- c.php --\n<?php\nnamespace App\\Deep;\nclass C {\n  function f() { $this->f(); }\n}\n",
+    );
+    let agent = Agent::on(&project);
+    let rows = |tool, arguments| agent.text(tool, arguments).lines().skip(1).map(String::from).collect::<Vec<_>>();
+    let callers = rows("get_callers", json!({"symbol": "Chore.run"}));
+    assert!(callers[0].starts_with("b.ts:3 made [") && callers[1].starts_with("  :2 any (via supertype) [inferred]"));
+    assert_contains(&callers[2], "`Chore.run` is inherited");
+    assert_eq!(rows("get_symbols", json!({"path": "c.php"})), ["c.php:3-5 | class C", "    :4 | function f()"]);
+    assert!(rows("get_callers", json!({"symbol": "f"}))[0].starts_with("c.php:4 C::f ["));
+    assert_eq!(rows("find_symbol", json!({"pattern": "*ask"})), ["a.ts:3-5 | export class Task implements Job"]);
+    assert_eq!(agent.text("get_repository_map", json!({})).matches("Job(").count(), 1);
+    assert_contains(&agent.text("find_references", json!({"name": "Task.run", "path": "a.ts"})), "to see 2 more");
 }
 
 #[test]
@@ -151,6 +174,9 @@ fn context_keeps_to_its_budget_and_always_has_the_target() {
     }
     assert_contains(&context(1), "subtotal(): Money {");
     assert_contains(&context(8000), "return new Money(this.cents + other.cents);");
+    assert!(context(100).contains("cut to fit") && !context(8000).contains("cut to fit"));
+    let class = agent.text("get_context", json!({"symbol": "CardGateway", "maxTokens": 150}));
+    assert!(class.contains("private async post(") && !class.contains("fetch("), "{class}");
     let users = |tests: bool| agent.text("get_context", json!({"symbol": "Money.plus", "includeTests": tests}));
     assert!(users(true).contains("money.test.ts") && !users(false).contains("money.test.ts"));
 }
@@ -163,7 +189,7 @@ fn drift_shows_until_it_is_accepted() {
     assert_contains(&ask(false), "no baseline");
     assert_contains(&ask(true), "no drift");
     project.write("src/app/tax-service.ts", "export class TaxService {}\n");
-    assert_contains(&ask(false), "class TaxService (added)");
+    assert_contains(&ask(false), "TaxService (added)");
     assert_contains(&agent.text("arch_check", json!({})), "Drift in @services");
     assert_contains(&ask(true), "no drift");
     agent.refusal("arch_query", json!({"concept": "domain-is-free", "reaccept": true}), FailureCode::NotFound);
