@@ -6,6 +6,9 @@ use crate::ast::{Aggregation, Atom, Comparison, Declaration, Literal, Program, R
 use crate::builtin::Parameter;
 use crate::{Builtin, Error, outer_variables};
 
+/// Inference can take a pass over a cycle of relations for each one in it.
+const MAX_CYCLE: usize = 500;
+
 /// The type names that each column may hold. An empty list says that nothing is known.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Types {
@@ -32,6 +35,10 @@ pub(crate) fn infer<'a>(
     let mut inference = Inference { declarations, unions, inferred: HashMap::new(), in_progress: HashSet::new() };
     for stratum in strata {
         let rules: Vec<&Rule> = stratum.iter().filter_map(|name| rules_of.get(name)).flatten().copied().collect();
+        if let Some(rule) = rules.first().filter(|_| stratum.len() > MAX_CYCLE) {
+            return Err(Error::new(format!("more than {MAX_CYCLE} relations depend on one another"), &rule.head.span)
+                .with_help("write a long chain of relations as one recursive relation"));
+        }
         inference.infer_stratum(&rules);
     }
 

@@ -66,7 +66,7 @@ impl Destination {
         is_this || name.starts_with(UNFINISHED_PREFIX)
     }
 
-    /// Gives what `write` does, or nothing if the reader of standard output stopped early.
+    /// Gives what `write` does, or nothing if the reader of a pipe stopped early.
     pub fn write<T>(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> miette::Result<Option<T>> {
         let (path, outcome) = match self {
             Self::StandardOutput(_) => {
@@ -74,7 +74,10 @@ impl Destination {
                 let is_read = output::print(|out| write(out).map(|written| outcome = Some(written)))?;
                 return Ok(outcome.filter(|_| is_read));
             }
-            Self::Stream(path) => (path, File::create(path).and_then(|file| fill(&file, write))),
+            Self::Stream(path) => match File::create(path).and_then(|file| fill(&file, write)) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(None),
+                outcome => (path, outcome),
+            },
             Self::File { path, location } => (path, replace(location, write)),
         };
         outcome.map(Some).map_err(|error| miette!("cannot write to {path:?}: {error}"))

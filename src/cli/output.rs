@@ -32,7 +32,13 @@ pub fn error(report: &miette::Report) {
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor()).with_wrap_lines(false);
     let mut text = String::new();
     match handler.render_report(&mut text, report.as_ref()) {
-        Ok(()) => remark(text.trim_end()),
+        Ok(()) => text.trim_end().lines().for_each(|line| remark(&clipped(line))),
         Err(_) => remark(&report.to_string()),
     }
+}
+
+/// An error quotes its line of input, which can be a megabyte long.
+fn clipped(line: &str) -> String {
+    const LONGEST: usize = 1_000;
+    line.char_indices().nth(LONGEST).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", line[..end].trim_end()))
 }

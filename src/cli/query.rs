@@ -77,7 +77,7 @@ Examples:
 Exits 0 for any answer and 2 for an error. Rows go to standard output; totals and notes to standard error.";
 
 /// A query is a few lines; this keeps a wrong file or an endless pipe from filling memory.
-const LARGEST_QUERY: u64 = 4 << 20;
+const LARGEST_QUERY: u64 = 1 << 20;
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     let mut request = arguments.request()?;

@@ -34,7 +34,9 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         Format::Text => write_text(&file, &symbols, out),
         Format::Json => {
             let symbols: Vec<_> = symbols.iter().map(|symbol| describe(&file, symbol, &symbols)).collect();
-            writeln!(out, "{:#}", json!({ "path": file.path, "language": file.language.name, "symbols": symbols }))
+            let whole =
+                format!("{:#}", json!({ "path": file.path, "language": file.language.name, "symbols": symbols }));
+            whole.lines().try_for_each(|line| writeln!(out, "{}", escape::json(line)))
         }
     })?;
     Ok(ExitCode::SUCCESS)

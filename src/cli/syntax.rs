@@ -10,6 +10,8 @@ use tree_sitter::{Node, Tree};
 
 use super::output;
 use super::source_file::{Format, SourceFile, SourceFileArguments};
+use crate::extract::Refusal;
+use crate::render::escape;
 use crate::workspace::secrets;
 
 /// Print a file's syntax tree
@@ -30,7 +32,7 @@ const DEEPEST_INDENT: usize = 60;
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     let file = arguments.source.read()?;
-    let tree = file.language.parse(&file.text).ok_or_else(|| miette!("{}: the parser gave up on it", file.path))?;
+    let tree = file.language.parse(&file.text).ok_or_else(|| miette!("{}: {}", file.path, Refusal::Unparsed))?;
     output::print(|out| {
         match arguments.source.format {
             Format::Text => write_expression(&tree, out),
@@ -99,11 +101,8 @@ fn write_json(tree: &Tree, file: &SourceFile, out: &mut dyn Write) -> io::Result
             }
             let next_secret = secrets.get(secrets.partition_point(|secret| secret.end <= node.start_byte()));
             let is_secret = next_secret.is_some_and(|secret| secret.start < node.end_byte());
-            write!(
-                out,
-                r#""text":{}"#,
-                json!(if is_secret { secrets::MASK } else { file.text.get(node.byte_range()).unwrap_or("") })
-            )
+            let text = json!(if is_secret { secrets::MASK } else { file.text.get(node.byte_range()).unwrap_or("") });
+            write!(out, r#""text":{}"#, escape::json(&text.to_string()))
         }
         Event::Leave => write!(out, "{}}}", if node.child_count() > 0 { "]" } else { "" }),
     })

@@ -34,7 +34,7 @@ pub(super) fn read(
     }
     let bytes = workspace.read_entry_bytes(&part.entry).map_err(|error| Omission::Skipped(error.to_string()))?;
     let (mut text, is_utf8) = match String::from_utf8(bytes) {
-        Ok(text) if text.starts_with('\u{feff}') => (decode(text.as_bytes()), true),
+        Ok(text) if text.starts_with('\u{feff}') || !text.contains('\n') => (decode(text.as_bytes()), true),
         Ok(text) => (text, true),
         Err(invalid) => (decode(invalid.as_bytes()), false),
     };

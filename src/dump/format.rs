@@ -86,7 +86,8 @@ impl Format {
             Self::Txt | Self::Md => in_tree + name.matches('`').count() * 2,
             Self::Xml => in_tree + "<directory name=\"\">\n</directory>\n".len() + 3 * xml_text(name).len(),
             Self::Arklite => {
-                r#"{"name":,"type":"directory","children":[]},"#.len() + serde_json::json!(name).to_string().len()
+                r#"{"name":,"type":"directory","children":[]},"#.len()
+                    + escape::json(&serde_json::json!(name).to_string()).len()
             }
         }
     }

@@ -49,7 +49,7 @@ pub fn text(paths: &[&str]) -> String {
 pub fn json(top: &str, paths: &[&str]) -> String {
     let node = |json: &mut String, name: &str, rest: &str| {
         let comma = if json.ends_with('}') { "," } else { "" };
-        json.extend([comma, r#"{"name":"#, &serde_json::json!(name).to_string(), rest]);
+        json.extend([comma, r#"{"name":"#, &escape::json(&serde_json::json!(name).to_string()), rest]);
     };
     const FOLDER: &str = r#","type":"directory","children":["#;
     let (mut json, mut previous) = (String::new(), "");

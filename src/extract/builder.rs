@@ -16,6 +16,9 @@ pub type Value = Option<Node>;
 /// No upper limit, for [`Facts::accepts`] and [`Facts::parameter`].
 pub const MANY: u32 = MAX_INTEGER;
 
+/// Every use is stored with each thing that it may mean, so a name or a union with more is left unresolved.
+pub const MAX_MEANINGS: usize = 512;
+
 const MAX_RECEIVER_LENGTH: usize = 60;
 const MAX_ARGUMENT_LENGTH: usize = 200;
 
@@ -279,6 +282,9 @@ impl<'t> Builder<'t> {
     pub fn either(&mut self, arms: impl IntoIterator<Item = Value>) -> Value {
         let mut known: Vec<Node> = arms.into_iter().flatten().collect();
         known.dedup();
+        if known.len() > MAX_MEANINGS {
+            return None;
+        }
         if known.len() <= 1 {
             return self.inferred(known.pop());
         }

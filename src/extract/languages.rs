@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use tree_sitter::Parser;
-
 use super::builder::Builder;
+use super::parser::Parser;
 use super::tree::Grammar;
 use super::{php, python, typescript};
 use crate::modules::{self, Manifests, ModuleResolver};
@@ -94,11 +93,9 @@ impl Language {
         LANGUAGES.iter().find(|language| language.name.eq_ignore_ascii_case(name))
     }
 
-    /// Parses the text, working round the grammar's gaps.
+    /// Parses the text, working round the grammar's gaps. `None` if that takes too long.
     pub fn parse(&self, text: &str) -> Option<tree_sitter::Tree> {
-        let mut parser = Parser::new();
-        parser.set_language(&self.grammar.language).ok()?;
-        (self.family.parse)(&mut parser, text)
+        (self.family.parse)(&mut Parser::new(&self.grammar.language), text)
     }
 }
 

@@ -3,12 +3,16 @@
 mod builder;
 mod languages;
 mod narrowings;
+mod parser;
 mod partition;
 mod php;
 mod python;
 mod symbols;
 mod tree;
 mod typescript;
+mod unfinished;
+
+use std::panic::{self, AssertUnwindSafe};
 
 use ark_rules::Facts;
 use builder::Builder;
@@ -40,13 +44,15 @@ pub enum Refusal {
     Minified,
     #[error("it is binary, not {0}")]
     Binary(&'static str),
-    #[error("the parser gave up on it")]
+    #[error("it takes far longer to parse than code of its size")]
     Unparsed,
+    #[error("ark failed while reading it, which is a bug")]
+    Panicked,
 }
 
 /// The facts of a source file, or of a prelude. Call it on the threads of [`threads::run`], whose stacks fit the deepest code.
 pub fn extract(language: &'static Language, path: &str, text: &str, is_prelude: bool) -> Result<FileFacts, Refusal> {
-    read(language, path, text, is_prelude, |mut builder| {
+    read(language, path, text, is_prelude, |mut builder, broken| {
         builder.emit_symbols();
         let tree = builder.tree;
         let name = builder.text(language.name);
@@ -54,8 +60,7 @@ pub fn extract(language: &'static Language, path: &str, text: &str, is_prelude: 
         let too_deep = tree
             .first_too_deep
             .map(|byte| (byte, format!("code nested more than {MAX_DEPTH} levels deep is not indexed")));
-        let broken = tree.first_error.map(|byte| (byte, "syntax error; the code around it may be missing".to_owned()));
-        for (byte, message) in broken.into_iter().chain(too_deep) {
+        for (byte, message) in broken.map(|(byte, message)| (byte, message.to_owned())).into_iter().chain(too_deep) {
             let (kind, message) = (builder.text("syntax"), builder.text(&message));
             builder.facts.file_problem(builder.file, kind, tree.line(byte), message);
         }
@@ -67,15 +72,16 @@ pub fn extract(language: &'static Language, path: &str, text: &str, is_prelude: 
 
 /// A file's symbols, owners before their members.
 pub fn outline(language: &'static Language, path: &str, text: &str) -> Result<Vec<Symbol>, Refusal> {
-    threads::run(|| read(language, path, text, false, |builder| builder.symbols))
+    threads::run(|| read(language, path, text, false, |builder, _| builder.symbols))
 }
 
+/// `finish` is also told where the code is broken, and how.
 fn read<T>(
     language: &'static Language,
     path: &str,
     text: &str,
     is_prelude: bool,
-    finish: impl FnOnce(Builder<'_>) -> T,
+    finish: impl FnOnce(Builder<'_>, Option<(usize, &str)>) -> T,
 ) -> Result<T, Refusal> {
     if text.bytes().take(4_096).filter(|&byte| byte == 0).count() > 8 {
         return Err(Refusal::Binary(language.name));
@@ -83,8 +89,28 @@ fn read<T>(
     if text.len() > MINIFIED.0 && text.len() > MINIFIED.1 * (1 + memchr::memchr_iter(b'\n', text.as_bytes()).count()) {
         return Err(Refusal::Minified);
     }
-    let tree = Tree::new(&language.parse(text).ok_or(Refusal::Unparsed)?, &language.grammar, text);
-    let mut builder = Builder::new(&tree, path, is_prelude);
-    (language.family.extract)(&mut builder);
-    Ok(finish(builder))
+    let read = || {
+        let parsed = language.parse(text).ok_or(Refusal::Unparsed)?;
+        let salvage = unfinished::salvage(language, text, &parsed);
+        let tree = Tree::new(salvage.as_ref().map_or(&parsed, |salvage| &salvage.tree), &language.grammar, text);
+        drop(parsed);
+        let error = tree.first_error.map(|byte| (byte, "syntax error; the code around it may be missing"));
+        let broken = salvage.map(|salvage| (salvage.byte, salvage.message)).or(error);
+        let mut builder = Builder::new(&tree, path, is_prelude);
+        (language.family.extract)(&mut builder);
+        Ok(finish(builder, broken))
+    };
+    // Nothing that an extractor changes outlives this call.
+    panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Refusal::Panicked))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_costs_only_the_file() {
+        let outcome = read::<()>(&LANGUAGES[0], "a.ts", "f()", false, |_, _| panic!("on purpose"));
+        assert!(matches!(outcome, Err(Refusal::Panicked)));
+    }
 }

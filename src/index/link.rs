@@ -5,6 +5,7 @@ use ark_rules::{CONSTANTS, Facts, NODES_PER_TOPIC, id};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::barrels;
 use super::record::{self, Placement, Record};
 use super::survey::{File, content_hash};
 use crate::extract::{self, Family, LANGUAGES, Language};
@@ -14,7 +15,10 @@ use crate::texts::Stacked;
 /// Each language has this many link nodes' numbers for its preludes, before those of the files.
 const PRELUDE_ROOM: u32 = 1 << 18;
 
-/// Rows of `file_problem` about manifests, by each one's position among the files.
+/// No path is longer, and resolving one costs the square of its length.
+const MAX_SPECIFIER_LENGTH: usize = 1_024;
+
+/// Rows of `file_problem` that linking finds, by each file's position among the files.
 pub type Problems = FxHashMap<usize, Vec<u32>>;
 
 /// The whole workspace in one numbering, ready for the link rules.
@@ -51,7 +55,13 @@ pub fn gather(files: &mut [File<'_>], manifests: &Manifests, texts: &mut Stacked
         }
         resolve_modules(family, manifests, &mut facts, texts);
     }
-    let problems = note_manifests(files, manifests, texts);
+    let mut problems = note_manifests(files, manifests, texts);
+    for file in barrels::shorten(&mut facts) {
+        let [kind, message] = ["syntax", barrels::TOO_LONG].map(|text| TEXT | texts.intern(text));
+        if let Ok(position) = files.binary_search_by_key(&texts.get(cell::ordinal(file) as u32), |file| file.path) {
+            problems.entry(position).or_default().extend([file, kind, 0, message]);
+        }
+    }
     Gathered { facts, placements, problems }
 }
 
@@ -101,7 +111,7 @@ fn resolve_modules(family: &Family, manifests: &Manifests, facts: &mut Facts, te
         .par_iter()
         .filter_map(|&[file, specifier]| {
             let [importer, written] = [file, specifier].map(|text| texts.get(cell::ordinal(text) as u32));
-            let is_ours = Language::of(importer)?.family.name == family.name;
+            let is_ours = Language::of(importer)?.family.name == family.name && written.len() <= MAX_SPECIFIER_LENGTH;
             is_ours.then(|| (Text(file), Text(specifier), resolver.resolve(importer, written)))
         })
         .collect();

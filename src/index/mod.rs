@@ -3,6 +3,7 @@
 //! [`Index::open`] surveys the tree, and does only what its changes call for. It parses the files whose content is new,
 //! links again if other files can see the change, and resolves those that looked up something that now differs.
 
+mod barrels;
 pub mod cache;
 mod derivation;
 mod link;

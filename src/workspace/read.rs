@@ -81,6 +81,9 @@ fn read_regular(location: &Path, metadata: &Metadata) -> Result<Vec<u8>, ReadErr
 }
 
 /// Bytes as text: UTF-8, or what a byte order mark says. An invalid byte becomes U+FFFD.
+///
+/// Where lines end in CR alone, which compilers accept and the grammars do not, it becomes LF.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }

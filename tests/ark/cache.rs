@@ -63,6 +63,21 @@ fn a_cache_that_cannot_be_written_is_done_without() {
     assert_eq!(project.names("callers(first)"), ["second"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_is_killed_or_runs_out_of_room_is_harmless() {
+    // Past its file size limit a process is killed, or with that signal ignored gets an error, as on a full disk.
+    for (trap, is_answered) in [("", false), ("trap '' XFSZ;", true)] {
+        let project = Project::new(&FILES);
+        let script = format!("{trap} ulimit -c 0; ulimit -f 2; exec \"$0\" query 'callers(first)' --format files");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_ark")]).env("ARK_CACHE_DIR", project.cache());
+        let output = shell.current_dir(project.root()).output().unwrap();
+        assert_eq!((output.status.success(), output.stdout == b"b.ts\n"), (is_answered, is_answered));
+        assert_eq!(contents(&open(&project)), contents(&fresh(&project)));
+    }
+}
+
 #[test]
 fn a_cache_inside_the_project_is_no_part_of_it() {
     let project = Project::new(&FILES);

@@ -61,6 +61,9 @@ fn hostile_names_stay_text() {
     assert_contains(&printed(&project, query, "mermaid"), "#34;#93;#60;b#62;\"]");
     assert_eq!(printed(&project, "A", "files"), "./-a.ts\n");
     assert!(!project.ark(&["query", "A", "--source"]).stdout.contains('\u{1b}'));
+    for command in ["symbol", "syntax"] {
+        assert!(!project.ark(&[command, "./-a.ts", "--format", "json"]).stdout.contains(['\u{1b}', '\u{9b}']));
+    }
 
     project.write(".ark/rules/a.dl", "p(\u{1b}[2J");
     assert!(!project.error("A").contains('\u{1b}'));

@@ -6,7 +6,9 @@
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
-use tree_sitter::{Parser, Tree};
+use tree_sitter::Tree;
+
+use crate::extract::parser::Parser;
 
 /// Each gap, and what fills its first group.
 const GAPS: [(&str, u8); 6] = [

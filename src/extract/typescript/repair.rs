@@ -7,7 +7,9 @@ mod tokens;
 
 use std::ops::Range;
 
-use tree_sitter::{InputEdit, Node, Parser, Point, Tree};
+use tree_sitter::{InputEdit, Node, Point, Tree};
+
+use crate::extract::parser::Parser;
 
 /// The syntax tree of `text`, with as few errors as rewriting can get it to.
 pub fn parse(parser: &mut Parser, text: &str) -> Option<Tree> {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{GLOBALS, Walker};
+use crate::extract::builder::MAX_MEANINGS;
 use crate::extract::tree::Syntax;
 
 /// One name can mean a value, a type and a namespace at once.
@@ -148,8 +149,11 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn bindings(&self, name: &str, space: Space) -> SmallVec<[Binding; 2]> {
         let mut entries = self.names.entries_named(name).filter(|entry| entry.spaces & space as u8 != 0).peekable();
         let scope = entries.peek().map(|entry| entry.scope);
-        let mut found: SmallVec<[Binding; 2]> =
-            entries.take_while(|entry| Some(entry.scope) == scope).map(|entry| entry.binding).collect();
+        let mut found: SmallVec<[Binding; 2]> = entries
+            .take_while(|entry| Some(entry.scope) == scope)
+            .map(|entry| entry.binding)
+            .take(MAX_MEANINGS + 1)
+            .collect();
         // An import that shares a declaration's name can only fill the spaces that the declaration leaves.
         if space != Space::Any && found.len() > 1 && found.iter().any(|binding| binding.nature != Nature::Import) {
             found.retain(|binding| binding.nature != Nature::Import);
@@ -162,6 +166,7 @@ impl<'t> Walker<'_, 't> {
         match &self.bindings(name, space)[..] {
             [] => Binding { node: self.out.global(GLOBALS, name), nature: Nature::Import },
             [only] => *only,
+            many if many.len() > MAX_MEANINGS => Binding { node: self.out.node(), nature: many[0].nature },
             merged => {
                 let nodes: SmallVec<[Node; 2]> = merged.iter().map(|binding| binding.node).collect();
                 let node = *self.names.merged.entry(nodes).or_insert_with_key(|nodes| {

@@ -126,7 +126,7 @@ impl Packages {
             declarations.extend(manifests.read_json(path).map(|json| (parent(path), patterns(&json))));
         }
         for path in manifests.named("pnpm-workspace.yaml") {
-            match manifests.read(path).map(|text| serde_yaml::from_str(&text)) {
+            match manifests.read(path).map(|text| read_yaml(&text)) {
                 Some(Ok(yaml)) => declarations.push((parent(path), patterns(&yaml))),
                 Some(Err(error)) => manifests.report(path, format!("invalid YAML: {error}")),
                 None => {}
@@ -168,6 +168,15 @@ type Link<'a> = (&'a str, &'a str, &'a str);
 
 fn link_from<'a>(holder: &'a str) -> impl Fn((&'a str, &'a Package)) -> Link<'a> {
     move |(name, package)| (holder, name, &package.folder)
+}
+
+fn read_yaml(text: &str) -> Result<Value, String> {
+    // The parser slows with the square of the depth of brackets.
+    const MAX_BRACKETS: usize = 2_000;
+    if text.matches(['[', '{']).count() > MAX_BRACKETS {
+        return Err(format!("more than {MAX_BRACKETS} brackets"));
+    }
+    serde_yaml::from_str(text).map_err(|error| error.to_string())
 }
 
 /// A list of globs, bare or under `packages`.

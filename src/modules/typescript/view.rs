@@ -5,15 +5,19 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use oxc_resolver::{FileMetadata, FileSystem, ResolveError};
+use rustc_hash::FxHashMap;
 
 use super::outputs::Outputs;
 use super::packages::Packages;
 use crate::modules::Manifests;
 
 const ROOT: &str = if cfg!(windows) { r"C:\ark-workspace" } else { "/ark-workspace" };
+
+/// oxc_resolver reads a config in a circle again for each way to it, and the ways can double with each config.
+const MAX_READS: u32 = 256;
 
 /// Where a root-relative path lies in the view.
 pub(super) fn absolute(path: &str) -> PathBuf {
@@ -38,12 +42,18 @@ struct Shared {
     packages: Packages,
     /// Set after the tsconfigs have been read, which is done through this view.
     outputs: OnceLock<Outputs>,
+    reads: Mutex<FxHashMap<String, u32>>,
 }
 
 impl View {
     pub(super) fn new(manifests: &Manifests) -> Self {
         let packages = Packages::read(manifests);
-        Self(Arc::new(Shared { manifests: manifests.clone(), packages, outputs: OnceLock::new() }))
+        Self(Arc::new(Shared {
+            manifests: manifests.clone(),
+            packages,
+            outputs: OnceLock::new(),
+            reads: Mutex::default(),
+        }))
     }
 
     pub(super) fn manifests(&self) -> &Manifests {
@@ -71,6 +81,11 @@ impl View {
         Ok(self.packages().follow(&path).map_or(path, Cow::Owned))
     }
 
+    fn count_read(&self, path: &str) -> u32 {
+        let mut reads = self.0.reads.lock().unwrap_or_else(PoisonError::into_inner);
+        *reads.entry(path.to_owned()).and_modify(|count| *count += 1).or_insert(1)
+    }
+
     fn is_link(&self, path: &Path) -> bool {
         relative(path).is_some_and(|path| self.packages().is_link(&path))
     }
@@ -90,7 +105,13 @@ impl FileSystem for View {
         if self.packages().is_broken(&path) {
             return Ok("{}".to_owned());
         }
-        Ok(self.manifests().read(&path).ok_or(io::ErrorKind::NotFound)?.to_string())
+        let text = self.manifests().read(&path).ok_or(io::ErrorKind::NotFound)?;
+        if path.ends_with("package.json") || self.count_read(&path) <= MAX_READS {
+            return Ok(text.to_string());
+        }
+        let key = if text.contains("\"references\"") { "references" } else { "extends" };
+        self.manifests().report(&path, format!("`{key}` goes round in too many circles, and is not followed"));
+        Ok(text.replace(&format!("\"{key}\""), "\"unfollowed\""))
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

@@ -1,13 +1,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tree_sitter::{Language, Parser};
+use tree_sitter::Language;
 
-use super::parse;
+use super::{Parser, parse};
 
 fn parser(language: impl Into<Language>) -> Parser {
-    let mut parser = Parser::new();
-    parser.set_language(&language.into()).unwrap();
-    parser
+    Parser::new(&language.into())
 }
 
 /// Each source, which the grammar rejects, must get the tree of its plain twin, with LF and with CRLF.
