@@ -1,6 +1,6 @@
 //! The parts of a file that its symbols mark out: their signatures, or the lines of those that a query picked.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::body::{Body, GAP};
 use super::selection::Pick;
@@ -38,11 +38,17 @@ pub(super) fn signatures(path: &str, text: &str, picks: &[Pick], with_docs: bool
             body.push(None, &format!("{indent}{}{line}", if line.starts_with('*') { " " } else { "" }));
         }
         body.push(Some(symbol.line as usize), &format!("{indent}{}", symbol.signature));
-        for line in inside.iter().flat_map(|doc| text[doc.clone()].lines()) {
+        for line in inside.iter().flat_map(|doc| with_quotes(text, doc).lines()) {
             body.push(None, format!("{indent}  {}", line.trim()).trim_end());
         }
     }
     (!wanted.is_empty()).then_some(body)
+}
+
+/// A docstring as it is written, given its content.
+fn with_quotes<'t>(text: &'t str, content: &Range<usize>) -> &'t str {
+    let quotes = content.start - text[..content.start].trim_end_matches(['"', '\'']).len();
+    text.get(content.start - quotes..content.end + quotes).unwrap_or(&text[content.clone()])
 }
 
 /// The lines of what was picked, with its doc comment and the first and last lines of its owners.

@@ -1,4 +1,4 @@
-//! Bounds chains of `export *`. Each link offers every name below it, so a chain costs the square of its length.
+//! Bounds chains of `export *` and `import *`. Each link offers every name below it, so a chain costs the square of its length.
 
 use ark_rules::{Facts, id};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,7 +8,7 @@ const MAX_LINKS: u32 = 100;
 pub const TOO_LONG: &str = "it passes on names from a chain of more than 100 files, which is not followed";
 
 /// The relations that pass on all of a module's names: each one's column of the file. The specifier is the last of three.
-const STARS: [(usize, usize); 1] = [(id::EXPORT_ALL, 1)];
+const STARS: [(usize, usize); 2] = [(id::EXPORT_ALL, 1), (id::STAR_IMPORT, 0)];
 
 /// A file and a specifier.
 type Link = [u32; 2];

@@ -1,6 +1,7 @@
 //! `ark dump`, `ark symbol` and `ark syntax`.
 
 mod containers;
+mod languages;
 mod selection;
 mod single_file;
 

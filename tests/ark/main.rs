@@ -21,6 +21,7 @@ mod mistakes;
 mod setup;
 mod skills;
 pub mod support;
+mod tools;
 mod untidy;
 mod vocab;
 mod tools;

@@ -42,9 +42,10 @@ fn callers_and_report(path: &str, text: &str) -> (Vec<String>, String) {
 }
 
 /// A file name, and its lines before and after the work in progress.
-const AROUND: [[&str; 3]; 2] = [
+const AROUND: [[&str; 3]; 3] = [
     ["a.ts", "function log() {}\nfunction before() { log(); }\n", "function after() { log(); }\n"],
     ["a.php", "<?php function log() {}\nfunction before() { log(); }\n", "function after() { log(); }\n"],
+    ["a.py", "def log(): pass\ndef before(): log()\n", "def after(): log()\n"],
 ];
 
 #[test]
@@ -52,12 +53,13 @@ fn a_half_typed_function_costs_only_itself() {
     let halves = [
         ["function half(a: { if (\n", "function half() {\n  if (a) {\n"],
         ["function half($a, \n", "function half()\n{\n  $a;\n"],
+        ["def half(a, \n", "def half():\n    a = [f(1,\n"],
     ];
     for ([path, before, after], halves) in AROUND.into_iter().zip(halves) {
         for half in halves {
             let (callers, report) = callers_and_report(path, &[before, half, after].concat());
             assert_eq!(callers, ["after", "before"], "{half}");
-            assert_contains(&report, &format!("{path}:3: syntax:"));
+            assert_contains(&report, "syntax: a bracket is left open");
         }
     }
 }
