@@ -21,6 +21,7 @@ pub use sources::SourceText;
 use sources::Sources;
 use watcher::Watcher;
 
+use crate::eval::Source;
 use crate::index::{Index, IndexOptions};
 use crate::query::{Engine, Error, Request};
 use crate::workspace::{ReadError, Workspace};
@@ -102,7 +103,7 @@ impl Live {
         };
         CONFIGURATION.iter().for_each(|folder| self.watcher.watch(&root.join(folder)));
         self.progress[1].store(0, Ordering::Relaxed);
-        let (engine, test_files, sources) = Default::default();
+        let (engine, test_files, sources) = (OnceLock::new(), OnceLock::new(), Sources::new(&index));
         Moment { workspace: self.workspace.clone(), index, engine, test_files, sources }
     }
 }
@@ -123,5 +124,15 @@ impl Moment {
     /// The text of a file of the index, with its secrets masked. The caller checks that the index has the file.
     pub fn source(&self, path: &str) -> Result<Arc<SourceText>, ReadError> {
         self.sources.get(&self.workspace, path)
+    }
+
+    /// Whether a piece that was taken from the file before masking, and perhaps cut short, may hold one of its secrets.
+    pub fn has_secret_in(&self, path: &str, piece: &str) -> bool {
+        self.sources.has_secret_in(&self.workspace, path, piece)
+    }
+
+    /// A text of the index, unless it holds an evident secret, as an import of a URL with a password does.
+    pub fn harmless_text(&self, id: u32) -> Option<&str> {
+        Some(self.index.text(id)).filter(|text| !self.sources.is_evident_secret(id, text))
     }
 }

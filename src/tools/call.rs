@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::{Arguments, invalid};
 use super::explain::as_rules;
-use super::masking::Masking;
+use super::masking::{Masking, mask_names};
 use super::reply::{Item, Layout, Section, clip};
 use super::{Failure, Reply, Settings};
 use crate::eval::Source;
@@ -42,17 +42,21 @@ pub(super) struct Call<'a> {
     pub settings: &'a Settings,
     pub cancelled: Arc<AtomicBool>,
     masking: Masking<'a>,
+    unmasked: RefCell<FxHashMap<String, Option<Arc<SourceText>>>>,
     notes: RefCell<Vec<String>>,
     queries: RefCell<Vec<String>>,
 }
 
 impl<'a> Call<'a> {
     pub fn new(arguments: Arguments, now: &'a Moment, settings: &'a Settings, cancelled: Arc<AtomicBool>) -> Call<'a> {
-        let (masking, notes, queries) = (Masking::new(now), RefCell::default(), RefCell::default());
-        Call { arguments, now, settings, cancelled, masking, notes, queries }
+        let (unmasked, notes, queries) = Default::default();
+        Call { arguments, now, settings, cancelled, masking: Masking::new(now), unmasked, notes, queries }
     }
 
-    pub fn finish(self, reply: Reply) -> Reply {
+    pub fn finish(self, mut reply: Reply) -> Reply {
+        for section in reply.sections.iter_mut().filter(|_| !self.settings.reveal_secrets) {
+            section.rows.iter_mut().for_each(mask_names);
+        }
         if self.arguments.flag("maskSecrets") == Some(false) && !self.settings.reveal_secrets {
             self.note("maskSecrets has no effect: secrets are always masked");
         }
@@ -156,10 +160,11 @@ impl<'a> Call<'a> {
 
     /// The text of a file that a query gave.
     pub fn source(&self, file: &str) -> Option<Arc<SourceText>> {
-        match self.settings.reveal_secrets {
-            true => self.now.workspace.read_text(file).ok().map(|text| Arc::new(SourceText::new(text))),
-            false => self.now.source(file).ok(),
+        if !self.settings.reveal_secrets {
+            return self.now.source(file).ok();
         }
+        let read = || self.now.workspace.read_text(file).ok().map(|text| Arc::new(SourceText::new(text)));
+        self.unmasked.borrow_mut().entry(file.to_owned()).or_insert_with(read).clone()
     }
 
     /// Adds the item's line of source.

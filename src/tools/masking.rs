@@ -1,19 +1,30 @@
 //! The index with no secret in it. Masking a query's output would not do, since a query can take a text apart.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
+use super::reply::Item;
 use crate::eval::{RelationId, Shape, Source, Value};
 use crate::live::Moment;
 use crate::query::Tier;
-use crate::workspace::secrets::MASK;
+use crate::workspace::secrets::{MASK, mask_evident};
 
 /// The tables that quote source, their columns that do, and the table that has each row's file.
 const QUOTING: [(&str, &[usize], &str); 2] =
     [("declaration_text", &[3, 4], "declaration"), ("site_argument", &[1], "site")];
 
-/// Gives the mask in place of each signature, doc comment or argument that holds a secret.
+/// For the tools that read the index itself, and so may repeat a secret that is part of a name.
+pub(super) fn mask_names(item: &mut Item) {
+    for text in [&mut item.name, &mut item.detail, &mut item.source] {
+        if let Cow::Owned(masked) = mask_evident(text).text {
+            *text = masked;
+        }
+    }
+}
+
+/// Gives the mask in place of each text that holds a secret.
 pub(super) struct Masking<'a> {
     now: &'a Moment,
     tables: Vec<(RelationId, &'static [usize], Shape)>,
@@ -41,8 +52,7 @@ impl<'a> Masking<'a> {
 
     /// A secret is known by what surrounds it, so it is looked for in the whole file.
     fn holds_secret(&self, file: u32, text: &str) -> bool {
-        let path = self.now.index.text(file);
-        self.now.source(path).ok().is_none_or(|source| source.has_secret_in(path, text))
+        self.now.has_secret_in(self.now.index.text(file), text)
     }
 }
 
@@ -86,7 +96,7 @@ impl Source for Masking<'_> {
     }
 
     fn text(&self, id: u32) -> &str {
-        if id == self.now.index.text_count() { MASK } else { self.now.index.text(id) }
+        if id == self.now.index.text_count() { MASK } else { self.now.harmless_text(id).unwrap_or(MASK) }
     }
 
     fn find_text(&self, text: &str) -> Option<u32> {

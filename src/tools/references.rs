@@ -63,7 +63,11 @@ fn outside(call: &Call, name: &str, mut inputs: Inputs) -> Result<Option<Reply>,
     let mut rows = call.look_up("outside_references", inputs)?;
     rank(call, &mut rows, 0);
     let title = format!("References to {name}, which is not declared in the project{}", tally(&rows));
-    Ok((!rows.is_empty()).then(|| Reply::of([call.list(title, &rows, |row| use_item(call, row, &[]))])))
+    let item = |row: &Row| match use_item(call, row, &[]) {
+        item if item.detail.strip_prefix("-> ") == Some(name) => Item { detail: String::new(), ..item },
+        item => item,
+    };
+    Ok((!rows.is_empty()).then(|| Reply::of([call.list(title, &rows, item)])))
 }
 
 /// Every use of the target.

@@ -22,7 +22,7 @@ mod setup;
 mod skills;
 pub mod support;
 mod tools;
+mod tools;
 mod untidy;
 mod vocab;
-mod tools;
 mod vocab;

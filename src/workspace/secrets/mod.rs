@@ -23,7 +23,15 @@ pub struct Masked<'a> {
 /// A line from the middle of a private key looks like nothing by itself, so mask a whole file or declaration
 /// and cut lines from the result.
 pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Masked<'a> {
-    let secrets = find(path, text);
+    mask(text, find(path, text))
+}
+
+/// Masks the secrets that need no surroundings to be known, in a text from anywhere.
+pub fn mask_evident(text: &str) -> Masked<'_> {
+    mask(text, shapes::find(text))
+}
+
+fn mask(text: &str, secrets: Vec<Range<usize>>) -> Masked<'_> {
     if secrets.is_empty() {
         return Masked { text: text.into(), count: 0 };
     }

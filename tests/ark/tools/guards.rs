@@ -46,7 +46,8 @@ fn no_reply_holds_a_secret_or_tells_of_one() {
     let secret = ["ghp", "R8mZq2LkT7vXb4NcW9yHd3JfP6sGa1UeK5oV"].join("_");
     let source = format!(
         "export const token = \"{secret}\";\n/** Try {secret} */\nexport function f(key = \"{secret}\") {{ g(\"{secret}\"); }}\n\
-         export function g(key: string) {{ f(token); }}\n"
+         export function g(key: string) {{ f(token); }}\n\
+         import {{ h }} from \"https://bob:{secret}@host.example/h.js\";\nexport class K {{ \"{secret}\" = h(); }}\n"
     );
     let vocabulary = "concepts:\n  all: symbols(\"a.ts\")\nrules:\n  none:\n    empty: '?- signature(X, S).'\n";
     let project = Project::new(&[("a.ts", &source), (".ark/vocab.yaml", vocabulary)]);
@@ -65,6 +66,9 @@ fn no_reply_holds_a_secret_or_tells_of_one() {
         ("why", json!({"position": "a.ts:3"})),
         ("arch_query", json!({"concept": "all"})),
         ("arch_check", json!({})),
+        ("why", json!({"position": "a.ts:6"})),
+        ("dep_graph", json!({"focus": "a.ts"})),
+        ("query", json!({"query": "?- name(X, N)."})),
         ("query", json!({"query": "?- signature(X, S)."})),
         ("query", json!({"query": "?- doc(X, D)."})),
         ("query", json!({"query": "?- argument(X, A)."})),
@@ -76,6 +80,7 @@ fn no_reply_holds_a_secret_or_tells_of_one() {
     for (tool, query) in [
         ("search_in_files", guess.to_owned()),
         ("query", format!("* where signature ~ /{guess}/")),
+        ("query", format!("?- imports(_, P), P ~ {guess:?}.")),
         ("query", format!("?- argument(X, {secret:?}).")),
     ] {
         assert_eq!(agent.call(tool, json!({"query": query})).unwrap().sections[0].total, 0, "{query}");
