@@ -22,7 +22,5 @@ mod setup;
 mod skills;
 pub mod support;
 mod tools;
-mod tools;
 mod untidy;
-mod vocab;
 mod vocab;
