@@ -170,9 +170,12 @@ impl Explainer<'_> {
             node = next;
             chain.push(next);
         }
-        let reason = match self.ask("?- dead_end(Node, Reason, Thing).", node)?.first() {
-            Some(row) => format!("{} `{}`", self.describer.thing(row[0]).name, self.describer.thing(row[1]).name),
-            None => "has no annotation, and nothing of a known type is assigned to it".to_owned(),
+        let reason = match self.ask("?- dead_end(Node, Reason, Thing).", node)?.first().map(Vec::as_slice) {
+            // Only the evaluator has the texts of the rules that it alone runs.
+            Some(&[Value::Text(reason), thing]) => {
+                format!("{} `{}`", self.evaluator.text(reason), self.describer.thing(thing).name)
+            }
+            _ => "has no annotation, and nothing of a known type is assigned to it".to_owned(),
         };
         let mut things: Vec<Thing> = chain.into_iter().map(|node| self.describer.thing(node)).collect();
         things.dedup_by(|next, thing| next.name == thing.name && next.place.is_none());
