@@ -177,7 +177,7 @@ impl Describer<'_> {
     /// An expression or annotation, written out from the fact that defines it.
     fn spelled(&self, node: Value, room: usize) -> String {
         type Spelling = fn(&str, &str) -> String;
-        const FORMS: [(&str, Spelling); 16] = [
+        const FORMS: &[(&str, Spelling)] = &[
             ("member_access", |receiver, key| format!("{receiver}.{key}")),
             ("inherited_access", |_, key| format!("super.{key}")),
             ("element_access", |receiver, _| format!("{receiver}[]")),
@@ -188,6 +188,9 @@ impl Describer<'_> {
             ("expected_argument", |call, position| format!("parameter {position} of {call}")),
             ("selects", |_, key| key.to_owned()),
             ("global_name", |_, key| key.to_owned()),
+            ("php_name", |_, key| key.to_owned()),
+            ("php_fallback", |own, _| own.to_owned()),
+            ("php_parent_access", |_, key| format!("parent::{key}")),
             ("module_name", |_, specifier| format!("{specifier:?}")),
             ("annotation", |name, _| name.to_owned()),
             ("alias", |target, _| target.to_owned()),

@@ -18,6 +18,7 @@ mod limits;
 mod live;
 mod mcp;
 mod mistakes;
+mod php;
 mod setup;
 mod skills;
 pub mod support;

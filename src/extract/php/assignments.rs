@@ -40,7 +40,7 @@ impl<'t> Walker<'_, 't> {
     fn assign_for_value(&mut self, target: Syntax<'t>, value: Value) -> Value {
         match target.kind() {
             "variable_name" => {
-                let hint = self.hints.iter().rfind(|(name, _)| *name == target.text()).map(|(_, declared)| *declared);
+                let hint = self.hints.get(target.text()).copied();
                 let variable = self.bind(target.text(), target.start(), None);
                 self.out.takes(variable, hint.or(value));
                 self.flow.growing.remove(target.text());

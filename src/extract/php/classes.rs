@@ -29,6 +29,8 @@ pub struct Class<'t> {
     pub templates: Vec<(&'t str, Node)>,
     /// What the class's own code assigns to each property, by its bare name.
     pub assigned: FxHashMap<&'t str, Node>,
+    /// The bare names of the properties that it declares.
+    pub properties: FxHashSet<&'t str>,
 }
 
 fn names_in(clause: Option<Syntax<'_>>) -> impl Iterator<Item = Syntax<'_>> {
@@ -56,9 +58,18 @@ impl<'t> Walker<'_, 't> {
         }
         let host = (kind == "trait").then(|| self.out.node());
         let this = self.out.node_with(|facts, this| facts.instance_of(this, host.unwrap_or(node)));
-        let (templates, assigned) = Default::default();
-        let class =
-            Class { node, qualified_name, this, host, parent: None, has_supertypes: false, templates, assigned };
+        let (templates, assigned, properties) = Default::default();
+        let class = Class {
+            node,
+            qualified_name,
+            this,
+            host,
+            parent: None,
+            has_supertypes: false,
+            templates,
+            assigned,
+            properties,
+        };
         let outer = self.class.replace(class);
         self.within(node, |walker| {
             walker.attributes(syntax, node);
@@ -81,6 +92,7 @@ impl<'t> Walker<'_, 't> {
                 }
                 walker.documented_members(node, &docblock);
                 members_of(syntax).for_each(|member| walker.member(member));
+                walker.dynamic_properties();
             });
         });
         self.class = outer;

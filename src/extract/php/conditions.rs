@@ -130,6 +130,9 @@ impl<'t> Walker<'_, 't> {
     }
 
     fn narrow(&mut self, subject: Syntax<'t>, original: Node, class: Syntax<'t>) -> Option<Change<'t>> {
+        if self.wider(original).count() == MAX_TESTS {
+            return None;
+        }
         let own = self.class.as_ref().map(|class| class.node);
         let name = match class.text() {
             name if is_any_of(name, &["self", "static", "parent"]) => own?,

@@ -6,9 +6,6 @@ use super::Walker;
 use super::type_syntax::Reader;
 use crate::extract::tree::Syntax;
 
-/// A docblock is looked for past this many other comments, such as a linter's.
-const MAX_COMMENTS_BETWEEN: usize = 8;
-
 #[derive(Default)]
 pub struct Docblock<'t> {
     pub range: Option<Range<usize>>,
@@ -69,11 +66,10 @@ impl<'t> Walker<'_, 't> {
     /// The comments that lead up to a byte, nearest first.
     pub(super) fn comments_before(&self, byte: usize) -> impl Iterator<Item = Range<usize>> + use<'t> {
         let tree = self.out.tree;
-        let comments = std::iter::successors(tree.comment_before(byte), move |next| tree.comment_before(next.start));
-        comments.take(MAX_COMMENTS_BETWEEN)
+        std::iter::successors(tree.comment_before(byte), move |next| tree.comment_before(next.start))
     }
 
-    /// A declaration's docblock, which may stand before its attributes or after them.
+    /// A declaration's docblock, which may stand before its attributes or after them, and before other comments.
     pub(super) fn docblock(&self, declaration: Syntax<'t>) -> Docblock<'t> {
         let tree = self.out.tree;
         let inner = Some(after_attributes(declaration)).filter(|&start| start != declaration.start());

@@ -140,14 +140,17 @@ impl<'t> Walker<'_, 't> {
         self.flow.has_left |= all_left;
     }
 
+    /// What a value narrows, what that narrows, and so on.
+    pub(super) fn wider(&self, value: Node) -> impl Iterator<Item = Node> {
+        let original = |node: &Node| self.originals.get(node).copied();
+        std::iter::successors(original(&value), original).take(MAX_TESTS)
+    }
+
     /// A node for whichever of these a place holds. One that narrows another adds nothing to it.
     pub(super) fn any_of(&mut self, mut arms: Vec<Node>) -> Value {
         arms.sort_unstable_by_key(|arm| arm.0);
         arms.dedup();
-        let wider = |arm: Node| {
-            let original = |node: &Node| self.originals.get(node).copied();
-            std::iter::successors(original(&arm), original).take(MAX_TESTS)
-        };
+        let wider = |arm: Node| self.wider(arm);
         let is_listed = |node: Node| arms.binary_search_by_key(&node.0, |arm| arm.0).is_ok();
         let kept: Vec<Node> = arms.iter().copied().filter(|&arm| !wider(arm).any(is_listed)).collect();
         let [first, _, ..] = kept[..] else { return kept.first().copied() };

@@ -7,7 +7,7 @@ use super::docblock::Docblock;
 use super::flow::{Flow, Place};
 use super::names::Written;
 use super::type_syntax::{self, Arm, Type};
-use super::types::Declared;
+use super::types::{Declared, looks_like_class};
 use super::{Walker, is_any_of, is_closure, without_parentheses};
 use crate::extract::builder::{MANY, Side, Value};
 use crate::extract::tree::Syntax;
@@ -68,7 +68,7 @@ impl<'t> Walker<'_, 't> {
                     walker.bind("$value", syntax.start(), context.expected);
                 }
                 walker.parameters(signature, syntax, docblock, model);
-                walker.result(signature, syntax, docblock, context.is_method, context.overridden.and(model));
+                walker.result(node, signature, syntax, docblock, context.is_method, context.overridden.and(model));
                 match syntax.field("body") {
                     Some(body) if body.kind() == "compound_statement" => walker.statements(body),
                     body => walker.returned(body),
@@ -153,6 +153,7 @@ impl<'t> Walker<'_, 't> {
 
     fn result(
         &mut self,
+        node: Node,
         signature: Node,
         function: Syntax<'t>,
         docblock: &Docblock<'t>,
@@ -163,8 +164,9 @@ impl<'t> Walker<'_, 't> {
             self.lower(&body.read_type(), Written::InDocblock);
         }
         let native = type_syntax::native(function.field("return_type"));
-        let documented = self.prevailing(docblock.bodies(&["return"]).map(|mut body| body.read_type()));
+        let mut documented = self.prevailing(docblock.bodies(&["return"]).map(|mut body| body.read_type()));
         let is_unwritten = native.is_empty() && documented.is_empty();
+        self.result_without_arguments(node, &mut documented);
         let declared = if is_method {
             self.method_result(signature, native, documented)
         } else {
@@ -182,6 +184,22 @@ impl<'t> Walker<'_, 't> {
         });
         if is_closure(function) || (is_unwritten && !defers) {
             self.returning = Some(Returning { method: is_method.then_some(signature), gathered });
+        }
+    }
+
+    /// `@return Config|mixed` is how `config($key = null)` is documented: given a key, it may return anything.
+    /// Takes the classes out of such a result, and leaves them to calls with no arguments.
+    fn result_without_arguments(&mut self, function: Node, documented: &mut Type<'t>) {
+        if !documented.iter().any(|arm| arm.name() == "mixed") {
+            return;
+        }
+        let is_class = |arm: &mut Arm<'t>| looks_like_class(arm.name()) && self.type_name(arm.name()).is_none();
+        let classes: Type<'t> = documented.extract_if(.., is_class).collect();
+        let result = self.lower(&classes, Written::InDocblock);
+        if let Some(result) = self.out.inferred(result) {
+            let signature = self.out.node_with(|facts, signature| facts.accepts(signature, 0, 0));
+            self.out.declares(function, "()", Side::Instance, signature);
+            self.out.facts.returns(signature, result);
         }
     }
 

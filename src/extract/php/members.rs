@@ -8,7 +8,7 @@ use super::functions::Context;
 use super::names::Written;
 use super::type_syntax::{self, Reader};
 use super::types::Declared;
-use super::{Walker, constant_key, is_any_of, method_key};
+use super::{Walker, constant_key, is_any_of, method_key, property_key};
 use crate::extract::builder::{Side, Value};
 use crate::extract::symbols::Declaration;
 use crate::extract::tree::Syntax;
@@ -56,6 +56,16 @@ impl<'t> Walker<'_, 't> {
             _ => "::",
         };
         let qualified_name = Some([owner, separator, declaration.name].concat());
+        let key = match declaration.kind {
+            _ if self.out.is_prelude || modifiers.contains(&"private") => None,
+            "method" => Some(method_key(declaration.name)),
+            "property" => Some(property_key(declaration.name)),
+            "const" => Some(constant_key(declaration.name)),
+            _ => None,
+        };
+        if let Some(key) = key.map(|key| self.out.text(&key)) {
+            self.out.facts.overriding_key(node, key);
+        }
         self.out.symbol(node, Declaration { owner: Some(class), qualified_name, modifiers, ..declaration });
     }
 
@@ -110,6 +120,7 @@ impl<'t> Walker<'_, 't> {
 
     fn properties(&mut self, syntax: Syntax<'t>) {
         let (docblock, modifiers) = (self.docblock(syntax), modifiers_of(syntax));
+        let is_untyped = syntax.field("type").is_none() && docblock.tags(&["var"]).next().is_none();
         let mut shared = None;
         for element in syntax.children().filter(|element| element.kind() == "property_element") {
             let Some(name) = element.field("name") else { continue };
@@ -127,7 +138,7 @@ impl<'t> Walker<'_, 't> {
                     let overridden = walker.overridden(name.text());
                     walker.out.takes(node, overridden);
                 }
-                if syntax.field("type").is_none() && docblock.tags(&["var"]).next().is_none() {
+                if is_untyped {
                     let assigned = walker.assigned_to(name.text().trim_start_matches('$'));
                     [default, assigned].into_iter().for_each(|value| walker.out.takes(node, value));
                 }
@@ -153,9 +164,10 @@ impl<'t> Walker<'_, 't> {
         modifiers: Vec<&'static str>,
     ) -> Node {
         let node = self.out.node();
-        if let Some(class) = self.class.as_ref().map(|class| class.node) {
+        if let Some(class) = &mut self.class {
+            class.properties.insert(name.text().trim_start_matches('$'));
             let key = if self.out.is_prelude && name.text() == ITERATED { "..." } else { name.text() };
-            self.out.declares(class, key, Side::Instance, node);
+            self.out.declares(class.node, key, Side::Instance, node);
         }
         self.member_symbol(node, declaration(name, whole, "property", docblock), modifiers);
         node
@@ -164,6 +176,19 @@ impl<'t> Walker<'_, 't> {
     /// Gathers what the class's own code assigns to a property.
     pub(super) fn assigned_to(&mut self, property: &'t str) -> Value {
         Some(*self.class.as_mut()?.assigned.entry(property).or_insert_with(|| self.out.node()))
+    }
+
+    /// A property that is assigned and never declared still has a type, in a class that inherits none.
+    pub(super) fn dynamic_properties(&mut self) {
+        let Some(class) = self.class.as_ref().filter(|class| !class.has_supertypes && class.host.is_none()) else {
+            return;
+        };
+        let mut undeclared: Vec<_> =
+            class.assigned.iter().filter(|(name, _)| !class.properties.contains(*name)).collect();
+        undeclared.sort_unstable_by_key(|(name, _)| **name);
+        for (name, &assigned) in undeclared {
+            self.out.declares(class.node, &property_key(name), Side::Instance, assigned);
+        }
     }
 
     /// `get` and `set`, in which `$value` has the property's type.
@@ -235,6 +260,9 @@ impl<'t> Walker<'_, 't> {
         let (name, key) = (word.trim_start_matches('$'), if is_method { method_key(word) } else { word.to_owned() });
         if name.is_empty() || !is_new(&key) {
             return None;
+        }
+        if !is_method {
+            self.class.as_mut()?.properties.insert(name);
         }
         let (node, range) = (self.out.node(), tag.start..body.at + body.line().len());
         let declaration = Declaration {

@@ -36,7 +36,7 @@ pub fn extract(out: &mut Builder<'_>) {
         is_local: false,
         type_names: Vec::new(),
         mentioned: Vec::new(),
-        hints: Vec::new(),
+        hints: FxHashMap::default(),
         originals: FxHashMap::default(),
         repeatable: FxHashMap::default(),
         out,
@@ -59,7 +59,7 @@ struct Walker<'b, 't> {
     /// Those of them named so far, in order.
     mentioned: Vec<Node>,
     /// The variables that `@var` comments type in the statement being read.
-    hints: Vec<(&'t str, Node)>,
+    hints: FxHashMap<&'t str, Node>,
     /// What each narrowed value narrows.
     originals: FxHashMap<Node, Node>,
     /// Calls without arguments and subscripts by a literal, made once so that a test can narrow them.

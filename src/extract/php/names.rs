@@ -178,7 +178,7 @@ impl<'t> Walker<'_, 't> {
             return node;
         }
         let (file, scope, text) = (self.out.file, self.out.text(table.scope()), self.out.text(&key.1));
-        let node = self.out.node_with(|facts, node| facts.php_name(node, file, scope, text));
+        let node = self.out.node_with(|facts, node| facts.php_name(node, file, text, scope));
         if may_be_outside {
             let namespace = &full[..full.len() - last_segment(full).len()];
             let (specifier, spelling) = (self.out.text(namespace), self.out.text(full));

@@ -1,5 +1,7 @@
 //! Blocks and control flow.
 
+use rustc_hash::FxHashMap;
+
 use super::conditions::both;
 use super::docblock::Docblock;
 use super::flow::Branch;
@@ -20,21 +22,19 @@ impl<'t> Walker<'_, 't> {
 
     /// A `/** @var Foo $foo */` types the variable from here on, even if the statement assigns it.
     fn hinted_statement(&mut self, statement: Syntax<'t>) {
-        self.hints.clear();
-        for comment in self.comments_before(statement.start()) {
+        self.hints = FxHashMap::default();
+        let comments: Vec<_> = self.comments_before(statement.start()).collect();
+        for comment in comments.into_iter().rev() {
             let assignment = statement.first().filter(|first| first.kind() == "assignment_expression");
             let assigned = assignment.and_then(|assignment| assignment.field("left")).map(Syntax::text);
             for mut body in Docblock::read(self.out.tree.source, comment).bodies(&["var"]) {
-                let (before, written) = (body.variable(), body.read_type());
+                let (start, before, written) = (body.at, body.variable(), body.read_type());
                 let name = before.or_else(|| body.variable()).or(assigned);
                 let Some((name, declared)) = name.zip(self.lower(&written, Written::InDocblock)) else { continue };
-                self.hints.push((name, declared));
-                if Some(name) != assigned && name != "$this" {
+                self.hints.insert(name, declared);
+                if Some(name) != assigned {
                     let value = self.out.inferred(Some(declared));
-                    self.bind(name, body.at - name.len().min(body.at), value);
-                } else if name == "$this" && self.class.is_none() {
-                    let value = self.out.inferred(Some(declared));
-                    self.bind(name, statement.start(), value);
+                    self.bind(name, start, value);
                 }
             }
         }
@@ -160,16 +160,20 @@ impl<'t> Walker<'_, 't> {
         let mut interrupted = attempt.clone();
         interrupted.has_left = false;
         let interrupted = [interrupted, Branch::default()];
-        let mut branches = vec![attempt];
-        for clause in syntax.children().filter(|clause| clause.kind() == "catch_clause") {
-            branches.push(self.branch(&[], |walker| {
-                walker.merge(&interrupted);
-                let caught = walker.lower(&type_syntax::native(clause.field("type")), Written::InCode);
-                clause.fields("name").for_each(|name| _ = walker.bind(name.text(), name.start(), caught));
-                walker.body(clause);
-            }));
-        }
-        self.merge(&branches);
+        // With no `catch`, nothing goes on from an interruption: a merge of no branches has left.
+        let recovery = self.branch(&[], |walker| {
+            walker.merge(&interrupted);
+            let clauses = syntax.children().filter(|clause| clause.kind() == "catch_clause");
+            let branches: Vec<_> = clauses.map(|clause| walker.branch(&[], |walker| walker.catch(clause))).collect();
+            walker.merge(&branches);
+        });
+        self.merge(&[attempt, recovery]);
         syntax.child("finally_clause").into_iter().for_each(|clause| self.body(clause));
+    }
+
+    fn catch(&mut self, clause: Syntax<'t>) {
+        let caught = self.lower(&type_syntax::native(clause.field("type")), Written::InCode);
+        clause.fields("name").for_each(|name| _ = self.bind(name.text(), name.start(), caught));
+        self.body(clause);
     }
 }

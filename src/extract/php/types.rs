@@ -37,7 +37,7 @@ fn is_scalar(name: &str) -> bool {
 }
 
 /// A docblock's word that is surely a class and not the start of a sentence.
-fn looks_like_class(name: &str) -> bool {
+pub fn looks_like_class(name: &str) -> bool {
     name.contains('\\') || name.chars().any(char::is_uppercase)
 }
 
@@ -132,18 +132,24 @@ impl<'t> Walker<'_, 't> {
         let signature = self.out.node_with(|facts, signature| facts.accepts(signature, 0, MANY));
         self.out.declares(owner, "()", Side::Instance, signature);
         for (position, parameter) in (0..).zip(parameters) {
-            if let Some(annotation) = self.lower(parameter, Written::InDocblock) {
+            if matches!(&parameter[..], [only] if is_any_of(only.name(), &["$this", "static"])) {
+                self.out.facts.php_passes_receiver(signature, position);
+            } else if let Some(annotation) = self.lower(parameter, Written::InDocblock) {
                 self.out.facts.parameter(signature, position, position, annotation);
             }
         }
         signature
     }
 
+    /// The template or alias of this name that is in scope.
+    pub(super) fn type_name(&self, name: &str) -> Value {
+        self.type_names.iter().rev().take(MAX_TYPE_NAMES).find(|(known, _)| *known == name).map(|(_, node)| *node)
+    }
+
     fn named_type(&mut self, name: &'t str, start: usize, mut arguments: Vec<Value>, written: Written) -> Value {
         let last = arguments.last().copied().flatten();
         if written == Written::InDocblock {
-            let mut in_scope = self.type_names.iter().rev().take(MAX_TYPE_NAMES);
-            if let Some(&(_, node)) = in_scope.find(|(known, _)| *known == name) {
+            if let Some(node) = self.type_name(name) {
                 self.mentioned.push(node);
                 return Some(node);
             }
@@ -162,8 +168,10 @@ impl<'t> Walker<'_, 't> {
             _ if name.eq_ignore_ascii_case("iterable") => return self.builtin_of("Traversable", last),
             _ if name.eq_ignore_ascii_case("parent") => return self.class.as_ref()?.parent,
             _ if is_any_of(name, &["self", "static", "$this"]) => {
-                let (class, this) = self.class.as_ref().map(|class| (class.node, class.this))?;
-                return Some(if arguments.is_empty() { this } else { self.out.annotation(class, &arguments) });
+                let (class, this, host) = self.class.as_ref().map(|class| (class.node, class.this, class.host))?;
+                // A trait's `$this` is any of its users, which is too much for a type that callers will see.
+                let is_this = arguments.is_empty() && (host.is_none() || written == Written::InCode);
+                return Some(if is_this { this } else { self.out.annotation(class, &arguments) });
             }
             _ => {}
         }
