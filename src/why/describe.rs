@@ -188,6 +188,7 @@ impl Describer<'_> {
             ("expected_argument", |call, position| format!("parameter {position} of {call}")),
             ("selects", |_, key| key.to_owned()),
             ("global_name", |_, key| key.to_owned()),
+            ("php_spelling", |_, spelling| spelling.to_owned()),
             ("php_name", |_, key| key.to_owned()),
             ("php_fallback", |own, _| own.to_owned()),
             ("php_parent_access", |_, key| format!("parent::{key}")),

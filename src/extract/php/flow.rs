@@ -30,7 +30,7 @@ pub struct Flow<'t> {
     log: Vec<(Place<'t>, Value)>,
     /// Control has left the branch being read.
     pub has_left: bool,
-    /// For each loop around the point being read, the nodes that gather all that it assigns to a variable.
+    /// For each loop around the point being read, or closure that shares variables, the nodes that gather all that it assigns.
     pub loops: Vec<FxHashMap<&'t str, Node>>,
     /// The items of each variable that was last given an array literal, to which `$items[] =` adds.
     pub growing: FxHashMap<&'t str, Node>,
@@ -160,27 +160,30 @@ impl<'t> Walker<'_, 't> {
         Some(node)
     }
 
+    /// Gives a variable a node that holds what it does now, and whatever is added later.
+    pub(super) fn gather(&mut self, variable: Syntax<'t>) -> Node {
+        let before = self.variable(variable.text());
+        let node = self.bind(variable.text(), variable.start(), None);
+        self.out.facts.takes(node, before);
+        node
+    }
+
     /// Reads a loop. In it and after it, a variable that it assigns may hold any of those values.
     pub(super) fn repeating(&mut self, syntax: Syntax<'t>, read: impl FnOnce(&mut Self)) {
         if self.flow.loops.len() >= MAX_LOOPS {
-            let body = self.branch(&[], read);
-            return self.merge(&[body, Branch::default()]);
+            self.branch(&[], read);
+            return;
         }
         let is_own =
             |part: Syntax<'_>| !matches!(part.kind(), "anonymous_function" | "declaration_list" | "variable_name");
         let is_assigned = |part: &Syntax<'_>| match part.parent().kind() {
             "assignment_expression" | "augmented_assignment_expression" => part.field_name() == "left",
-            kind => kind == "list_literal",
+            "foreach_statement" => part.parent().first() != Some(*part),
+            kind => matches!(kind, "list_literal" | "pair" | "by_ref" | "catch_clause"),
         };
         let mut gathered = FxHashMap::default();
         for variable in syntax.below(is_own).filter(|part| part.kind() == "variable_name").filter(is_assigned) {
-            gathered.entry(variable.text()).or_insert_with(|| {
-                let (before, node) = (self.variable(variable.text()), self.out.node());
-                self.out.name_local(node, variable.text(), variable.start());
-                self.out.facts.takes(node, before);
-                self.rebind(variable.text(), node);
-                node
-            });
+            gathered.entry(variable.text()).or_insert_with(|| self.gather(variable));
         }
         self.flow.loops.push(gathered);
         self.branch(&[], read);

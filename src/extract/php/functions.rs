@@ -87,11 +87,15 @@ impl<'t> Walker<'_, 't> {
             self.flow.loops = loops;
             return;
         }
-        let mut flow = Flow::default();
+        let (mut flow, mut shared) = (Flow::default(), FxHashMap::default());
         for captured in function.child("anonymous_function_use_clause").into_iter().flat_map(Syntax::children) {
-            let name = captured.child("variable_name").unwrap_or(captured).text();
-            flow.set(Place::Variable(name), self.variable(name));
+            let variable = captured.child("variable_name").unwrap_or(captured);
+            if captured.kind() == "by_ref" {
+                shared.insert(variable.text(), self.gather(variable));
+            }
+            flow.set(Place::Variable(variable.text()), self.variable(variable.text()));
         }
+        flow.loops.push(shared);
         let outer = std::mem::replace(&mut self.flow, flow);
         read(self);
         self.flow = outer;

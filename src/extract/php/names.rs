@@ -182,7 +182,7 @@ impl<'t> Walker<'_, 't> {
         if may_be_outside {
             let namespace = &full[..full.len() - last_segment(full).len()];
             let (specifier, spelling) = (self.out.text(namespace), self.out.text(full));
-            self.out.facts.php_spelling(node, file, specifier, spelling);
+            self.out.facts.php_spelling(node, file, spelling, specifier);
             if !namespace.is_empty() {
                 self.out.facts.module_request(file, specifier);
             }

@@ -75,6 +75,7 @@ impl<'t> Walker<'_, 't> {
                 let value = self.optional_expression(syntax.field("value"));
                 syntax.fields("name").for_each(|name| self.assign(name, value));
             }
+            "global_declaration" => syntax.children().for_each(|name| self.assign(name, None)),
             "goto_statement" | "named_label_statement" | "declare_directive" | "text" | "text_interpolation" => {}
             // These stand among statements only in broken code.
             "method_declaration" => _ = self.closure(syntax, None),
@@ -132,27 +133,21 @@ impl<'t> Walker<'_, 't> {
         });
     }
 
+    /// With fall-through and `break`, what a case assigns may reach any other, as in a loop.
     fn switch_statement(&mut self, syntax: Syntax<'t>) {
         self.optional_expression(syntax.field("condition"));
-        let (mut branches, mut proved, mut has_default) = (Vec::new(), None, false);
-        for case in syntax.fields("body").flat_map(Syntax::children) {
-            has_default |= case.kind() == "default_statement";
-            proved = Some(case.field("value").map_or(Vec::new(), |test| self.alternative_test(proved, test)));
-            let mut statements = case.children().filter(|part| part.field_name() != "value").peekable();
-            if statements.peek().is_some() {
-                let statements = statements.filter(|statement| statement.kind() != "break_statement");
-                branches.push(self.branch(&proved.take().unwrap_or_default(), |walker| {
-                    statements.for_each(|statement| walker.hinted_statement(statement));
-                    // A `break` inside a block leaves only the switch.
-                    let last = case.children().last().and_then(|block| block.children().last());
-                    walker.flow.has_left &= last.is_none_or(|last| last.kind() != "break_statement");
-                }));
+        self.repeating(syntax, |walker| {
+            let mut proved = None;
+            for case in syntax.fields("body").flat_map(Syntax::children) {
+                proved = Some(case.field("value").map_or(Vec::new(), |test| walker.alternative_test(proved, test)));
+                let mut statements = case.children().filter(|part| part.field_name() != "value").peekable();
+                if statements.peek().is_some() {
+                    walker.branch(&proved.take().unwrap_or_default(), |walker| {
+                        statements.for_each(|statement| walker.hinted_statement(statement));
+                    });
+                }
             }
-        }
-        if !has_default || branches.is_empty() {
-            branches.push(Branch::default());
-        }
-        self.merge(&branches);
+        });
     }
 
     fn try_statement(&mut self, syntax: Syntax<'t>) {
