@@ -11,6 +11,8 @@ use crate::workspace::Workspace;
 /// A vocabulary with more folders than this is no longer short.
 const MOST_FOLDERS: usize = 10;
 const MOST_PACKAGES: usize = 2;
+/// A package that is imported more rarely than this is in one folder by chance.
+const FILES_FOR_EACH_IMPORT: usize = 100;
 
 const SOURCES: &str = "?- language(File, _), not test_files(File).";
 const IMPORTS: &str = "?- import_edge(File, Target, _, _, _), not test_files(File).";
@@ -62,6 +64,7 @@ pub fn init(workspace: &Workspace, index: &dyn Source) -> Result<Vocabulary, Err
         _ = writeln!(text, "  {id}: {{ locators: [{}], drift: off }}", quoted(&format!("{path} - test_files()")));
     }
     let mut proposals = Vec::from_iter(layers(&ids, &edges));
+    packages.retain(|_, users| users.len() * FILES_FOR_EACH_IMPORT >= files.len());
     proposals.extend(confined_packages(&ids, packages));
     proposals.push(Proposal {
         id: "no-cycles".to_owned(),

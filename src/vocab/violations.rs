@@ -204,12 +204,12 @@ fn edges(answer: &Answer, rule: &Rule) -> Vec<Violation> {
             "reexport" => ("re-exports", " (re-export)"),
             "dynamic" => ("dynamically imports", " (dynamic)"),
             "type" => ("imports types from", " (types)"),
-            "forwarded" => ("imports, through a re-export,", ""),
+            "forwarded" => ("uses, through a re-export,", ""),
             _ => ("uses", ""),
         };
         let key = edge_key(from, to) + if rule.kind == "acyclic" { "" } else { suffix };
-        // The first use of a name stands in for the import that the language does not need.
-        if form == "named" && !named.insert(key.clone()) {
+        // Where no import names the target, the first use of one of its names stands in.
+        if matches!(form.as_str(), "named" | "forwarded") && !named.insert(key.clone()) {
             continue;
         }
         let user = match from {

@@ -60,8 +60,12 @@ fn explain(whole: &Span, error: &serde_yaml::Error) -> Error {
     }
     let error = Error::new(format!("this is not valid YAML: {}", said.split(" at line ").next().unwrap_or("")), &span);
     let line = whole.text().lines().nth(span.line() - 1).unwrap_or_default();
+    if let Some(offset) = whole.text().find('\u{a0}') {
+        return error.with_help(format!("line {} has a no-break space", character(whole, offset).line()));
+    }
     match span.text() {
         "\t" => error.with_help("indent with spaces"),
+        _ if line.starts_with("```") => error.with_help("remove the Markdown fence"),
         _ if line.starts_with(['<', '=', '>']) => error.with_help("finish the merge"),
         _ if line.contains(['@', '*', '"', '`', '!']) => error.with_help(
             "put single quotes around a value that starts with `@`, `*` or `\"`, or that holds `: ` or ` #`",

@@ -1,5 +1,7 @@
 //! A bad vocabulary is refused at its line, and never passes.
 
+use std::collections::BTreeSet;
+
 use super::{NONE, VOCABULARY};
 use crate::support::{Project, assert_contains};
 
@@ -23,6 +25,8 @@ fn each_mistake_is_shown_at_its_line_with_a_fix() {
         ("rules:\n  a:\n    layers: [src/domain]", 3, "two or more"),
         ("rules:\n  a:\n    acyclic: @core", 3, "single quotes"),
         ("rules:\n  a:\n\tacyclic: src/", 3, "spaces"),
+        ("rules:\n  a:\u{a0}x\n    acyclic: src/", 3, "line 2 has a no-break space"),
+        ("```yaml\nrules:\n```", 1, "Markdown fence"),
         ("rules:\n  a:\n    empty: calers(save)", 3, "`callers`"),
         ("rules:\n  a:\n    empty: |\n      p(X) :- file(X).\n      ?- p(X), fiel(X).", 5, "`file`"),
         ("concepts:\n  core: src/domain\nrules:\n  a: { acyclic: '@cor' }", 4, "core"),
@@ -88,6 +92,38 @@ fn a_vocabulary_as_editors_save_it_means_the_same() {
     for saved in [clean.into(), format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(), utf16] {
         project.write(VOCABULARY, saved);
         assert_eq!(project.violations(), ["src/infra/b.ts:1 src/infra/b.ts#save"]);
+    }
+}
+
+#[test]
+fn a_rules_file_may_end_its_lines_in_any_way() {
+    let project = project();
+    for ending in ["\r\n", "\r"] {
+        project.write(".ark/rules/own.dl", format!("// Why.{ending}banned(X) :- X in {{save}}.{ending}"));
+        assert_eq!(project.with_rule("empty: banned()").violations(), ["src/infra/b.ts:1 src/infra/b.ts#save"]);
+    }
+}
+
+#[test]
+fn the_schema_has_just_the_keys_that_are_read() {
+    let project = project();
+    let schema: serde_json::Value = serde_json::from_str(&project.exits(0, &["check", "--schema"])).unwrap();
+    let sides = |kind| (format!("/definitions/rule/properties/{kind}"), format!("rules: {{ a: {{ {kind}: ODD }} }}"));
+    let places = [
+        ("", "ODD"),
+        ("/definitions/rule", "rules: { a: ODD }"),
+        ("/definitions/concept", "concepts: { a: ODD }"),
+        ("/definitions/locator", "concepts: { a: [ODD] }"),
+        ("/definitions/concept/properties/flow", "concepts: { a: { flow: ODD } }"),
+        ("/definitions/concept/properties/must", "concepts: { a: { locators: Order, must: ODD } }"),
+    ];
+    let places = places.map(|(pointer, text)| (pointer.to_owned(), text.to_owned()));
+    for (pointer, text) in places.into_iter().chain(["forbid", "only", "require", "covered"].map(sides)) {
+        project.write(VOCABULARY, text.replace("ODD", "{ zzzzzzzz: 1 }"));
+        let said = project.exits(2, &["check"]);
+        let read: BTreeSet<&str> = said.split_once("help:").unwrap().1.split('`').skip(1).step_by(2).collect();
+        let published = schema.pointer(&pointer).unwrap()["properties"].as_object().unwrap();
+        assert_eq!(read, published.keys().map(String::as_str).collect(), "{pointer}");
     }
 }
 

@@ -78,6 +78,29 @@ fn forbid_sees_through_a_barrel_only_to_what_is_used() {
 }
 
 #[test]
+fn a_name_is_blamed_on_the_import_that_brought_it() {
+    let project = Project::new(&[
+        ("app/__init__.py", ""),
+        ("app/forms/__init__.py", "from .fields import Field\n"),
+        ("app/forms/fields.py", "class Field: pass\n"),
+        ("app/util/__init__.py", "import app.forms\n"),
+        ("app/db/model.py", "from app import util\nfrom app import forms\nforms.Field()\nforms.Field()\n"),
+    ]);
+    let found = |to: &str| project.with_rule(&format!("forbid: {{ from: app/db, to: {to} }}")).violations();
+    assert_eq!(found("app/forms"), ["app/db/model.py:2 app/db/model.py -> app/forms/__init__.py"]);
+    assert_eq!(found("app/forms/fields.py"), ["app/db/model.py:3 app/db/model.py -> app/forms/fields.py"]);
+}
+
+#[test]
+fn an_allowed_type_import_does_not_hide_a_value_from_a_barrel() {
+    let project = layered();
+    project.write("src/index.ts", "export * from './infra/db';\n");
+    project.write("src/domain/bad.ts", "import type { Row } from '../infra/db';\nimport { save } from '../index';\n");
+    project.with_rule("forbid: { from: src/domain, to: src/infra, allow_types: true }");
+    assert_eq!(project.violations(), ["src/domain/bad.ts:2 src/domain/bad.ts -> src/infra/db.ts"]);
+}
+
+#[test]
 fn forbid_can_be_about_symbols_and_outside_names() {
     let project = layered();
     project.write(
