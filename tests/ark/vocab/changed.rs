@@ -144,3 +144,45 @@ fn git_runs_nothing_that_the_repository_names() {
     git(&project.root(), &["hash-object", "src/money.ts"]);
     assert!(marker.exists(), "git itself does run them");
 }
+
+#[test]
+fn python_and_php_tests_are_found_after_an_edit_or_a_deletion() {
+    let project = Project::from_archive(
+        r#"
+-- shop/__init__.py --
+-- shop/money/__init__.py --
+from .coin import Coin
+-- shop/money/coin.py --
+class Coin: pass
+-- shop/tax.py --
+RATE = 1
+-- tests/test_coin.py --
+from shop.money import Coin
+-- tests/test_tax.py --
+from shop import tax
+-- tests/test_rate.py --
+import shop.tax
+-- src/Coin.php --
+<?php namespace Shop; class Coin {}
+-- src/Purse.php --
+<?php namespace Shop; class Purse { function take() { return new Coin(); } }
+-- tests/PurseTest.php --
+<?php use Shop\Purse; class PurseTest { function testIt() { new Purse(); } }
+"#,
+    );
+    git(&project.root(), &["init"]);
+    commit(&project);
+    let cases: [(&str, &[&str]); 4] = [
+        ("shop/money/coin.py", &["tests/test_coin.py"]),
+        ("shop/tax.py", &["tests/test_rate.py", "tests/test_tax.py"]),
+        ("src/Coin.php", &["tests/PurseTest.php"]),
+        ("shop/__init__.py", &["tests/test_coin.py", "tests/test_rate.py", "tests/test_tax.py"]),
+    ];
+    for (path, tests) in cases {
+        project.write(path, project.contents(path) + "\nstart();\n");
+        assert_eq!(project.names("tests(changed())"), tests, "edit {path}");
+        project.delete(path);
+        assert_eq!(project.names("tests(changed())"), tests, "delete {path}");
+        git(&project.root(), &["reset", "--hard"]);
+    }
+}
