@@ -52,6 +52,7 @@ fn changed(workspace: &Workspace, index: &dyn Source, revision: Option<&str>) ->
         let modules: Vec<(&str, bool)> = deleted.iter().map(|difference| module(&difference.path)).collect();
         let mut former = request(&[program!("former_users")]);
         former.bind("lost_name", texts(edits.values().flat_map(|edit| &edit.lost).map(String::as_str)));
+        former.bind("lost_file", texts(deleted.iter().map(|difference| difference.path.as_str())));
         former.bind("lost_path", texts(modules.iter().map(|(path, _)| *path)));
         former.bind("lost_entry", texts(modules.iter().filter(|(_, is_index)| *is_index).map(|(path, _)| *path)));
         // A specifier may end with any part of `user.service.json`, or with the folder of a Go package.

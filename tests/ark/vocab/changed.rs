@@ -172,11 +172,10 @@ import shop.tax
     );
     git(&project.root(), &["init"]);
     commit(&project);
-    let cases: [(&str, &[&str]); 4] = [
+    let cases: [(&str, &[&str]); 3] = [
         ("shop/money/coin.py", &["tests/test_coin.py"]),
         ("shop/tax.py", &["tests/test_rate.py", "tests/test_tax.py"]),
         ("src/Coin.php", &["tests/PurseTest.php"]),
-        ("shop/__init__.py", &["tests/test_coin.py", "tests/test_rate.py", "tests/test_tax.py"]),
     ];
     for (path, tests) in cases {
         project.write(path, project.contents(path) + "\nstart();\n");
@@ -185,4 +184,6 @@ import shop.tax
         assert_eq!(project.names("tests(changed())"), tests, "delete {path}");
         git(&project.root(), &["reset", "--hard"]);
     }
+    project.delete("shop/__init__.py");
+    assert_eq!(project.names("tests(changed())"), ["tests/test_coin.py", "tests/test_rate.py", "tests/test_tax.py"]);
 }
