@@ -1,7 +1,11 @@
 //! A syntax tree copied into one flat array. Each of tree-sitter's nodes is touched once;
 //! after that an extractor can look ahead, back and up for next to nothing.
 
+mod draft;
+
 use std::ops::Range;
+
+pub use draft::{Draft, Drafted};
 
 /// Code nested deeper than this is not indexed, which bounds every extractor's recursion.
 pub const MAX_DEPTH: usize = 4_000;
@@ -172,7 +176,7 @@ pub struct Syntax<'t> {
 
 impl PartialEq for Syntax<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
+        self.index == other.index && self.is_in(other.tree)
     }
 }
 
@@ -184,6 +188,10 @@ impl<'t> Syntax<'t> {
     /// Unique in the tree, and rising in the order of the text.
     pub fn id(self) -> u32 {
         self.index
+    }
+
+    pub fn is_in(self, tree: &Tree<'_>) -> bool {
+        std::ptr::eq(self.tree, tree)
     }
 
     pub fn kind(self) -> &'t str {

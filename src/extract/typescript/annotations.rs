@@ -49,6 +49,11 @@ impl<'t> Walker<'_, 't> {
     /// `alias` is the declaration that the annotation defines, which owns the members written directly in it.
     fn annotation_of(&mut self, syntax: Syntax<'t>, alias: Option<Node>) -> Value {
         match syntax.kind() {
+            // Nothing has to check a comment.
+            "type_annotation" if !syntax.is_in(self.out.tree) => {
+                let documented = self.annotation_of(syntax.first()?, alias);
+                self.out.inferred(documented)
+            }
             "type_annotation"
             | "opting_type_annotation"
             | "omitting_type_annotation"
@@ -178,7 +183,7 @@ impl<'t> Walker<'_, 't> {
             "Exclude" | "Extract" => self.out.inferred(first),
             "Awaited" => self.out.awaited(first),
             "ReturnType" | "InstanceType" => self.out.call(first, 0),
-            "Record" => {
+            "Record" | "Object" => {
                 let shape = self.out.new_shape();
                 self.any_member(shape, *arguments.get(1)?);
                 Some(shape)
@@ -241,7 +246,8 @@ impl<'t> Walker<'_, 't> {
                 let name = syntax.field("name").or(syntax.field("property"))?;
                 (Binding { node: self.out.selects(outer.node, name.text()), ..outer }, name, Some(parent))
             }
-            None => (self.lookup(syntax.text(), space), syntax, None),
+            None if syntax.is_in(self.out.tree) => (self.lookup(syntax.text(), space), syntax, None),
+            None => (self.documented_name(syntax.text(), space), syntax, None),
         };
         if binding.has_sites() {
             let site = self.out.site(name.start(), name.text(), role, Some(binding.node), space.name());

@@ -17,6 +17,11 @@ impl<'t> Walker<'_, 't> {
             return (Some(module), None);
         }
         let Some(callee) = syntax.field("function").or(syntax.field("constructor")) else { return (None, None) };
+        if self.is_javascript
+            && let Some(value) = self.declaring_call(syntax, callee)
+        {
+            return (value, None);
+        }
         // The grammar reads `await f<T>()` as a call of `await f`.
         let awaited = callee.first().filter(|_| callee.kind() == "await_expression");
         let callee = awaited.unwrap_or(callee);

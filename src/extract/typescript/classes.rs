@@ -18,6 +18,10 @@ impl<'t> Walker<'_, 't> {
         // An interface of the same name adds to the class.
         let merged = name.filter(|_| !is_expression).map(|name| self.bindings(name, Space::Type)).unwrap_or_default();
 
+        if self.is_javascript {
+            self.script_class(node, name);
+        }
+
         self.scoped(|walker| {
             if let Some(name) = name.filter(|_| is_expression) {
                 let nature = if walker.out.is_symbol(node) { Nature::Symbol } else { Nature::Local };
@@ -42,6 +46,10 @@ impl<'t> Walker<'_, 't> {
     /// Gives the parent's instance type, and the parent as a value.
     fn class_heritage(&mut self, class: Node, syntax: Syntax<'t>) -> (Value, Value) {
         let mut parent = (None, None);
+        let doc = self.docs.of(syntax);
+        for interface in doc.into_iter().flat_map(|doc| doc.fields("implements")).filter_map(Syntax::first) {
+            self.supertype(class, interface, "implements");
+        }
         for clause in syntax.child("class_heritage").into_iter().flat_map(Syntax::children) {
             match clause.kind() {
                 "implements_clause" => {
@@ -52,13 +60,21 @@ impl<'t> Walker<'_, 't> {
                         .field("value")
                         .map_or(parent, |value| self.superclass(class, value, clause.field("type_arguments")))
                 }
-                _ => parent = self.superclass(class, clause, None),
+                _ => {
+                    let arguments = doc.and_then(|doc| doc.field("extends")?.first()?.field("type_arguments"));
+                    parent = self.superclass(class, clause, arguments);
+                }
             }
         }
         parent
     }
 
-    fn superclass(&mut self, class: Node, syntax: Syntax<'t>, arguments: Option<Syntax<'t>>) -> (Value, Value) {
+    pub(super) fn superclass(
+        &mut self,
+        class: Node,
+        syntax: Syntax<'t>,
+        arguments: Option<Syntax<'t>>,
+    ) -> (Value, Value) {
         let (value, site) = self.reference(syntax, Role::Extends);
         let arguments = self.type_arguments(arguments);
         let name = self.name_path(syntax, Space::Value);

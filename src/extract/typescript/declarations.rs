@@ -3,7 +3,7 @@
 use ark_rules::cell::Node;
 
 use super::scope::{Binding, Nature, Space};
-use super::{Container, Exports, GLOBALS, Walker, is_function, unquoted, unwrapped};
+use super::{Container, Exports, GLOBALS, Walker, is_nothing, unquoted, unwrapped};
 use crate::extract::builder::{Role, Side};
 use crate::extract::symbols::Declaration;
 use crate::extract::tree::Syntax;
@@ -58,7 +58,12 @@ pub fn body_start(syntax: Syntax<'_>) -> Option<usize> {
 
 /// Where a declaration starts, past its decorators.
 pub fn signature_start(syntax: Syntax<'_>) -> usize {
-    syntax.tokens().find(|token| token.kind() != "decorator").unwrap_or(syntax).start()
+    let mut tokens = syntax.tokens().peekable();
+    tokens
+        .next_if(|first| first.kind() == "decorator")
+        .and_then(|_| tokens.find(|token| token.kind() != "decorator"))
+        .unwrap_or(syntax)
+        .start()
 }
 
 impl<'t> Walker<'_, 't> {
@@ -86,7 +91,7 @@ impl<'t> Walker<'_, 't> {
                 let overloaded =
                     self.names.in_this_scope(name.text()).find(|(_, known)| spaces == VALUE && *known == VALUE);
                 let binding = overloaded.map_or_else(|| self.declare(name, spaces, nature), |(binding, _)| binding);
-                self.names.by_syntax.insert(name.id(), binding);
+                self.names.by_start.insert(name.start(), binding);
                 if overloaded.is_none() {
                     self.out.facts.declared(binding.node);
                 }
@@ -139,12 +144,11 @@ impl<'t> Walker<'_, 't> {
             return true;
         }
         let binding = self.declared(leftmost(name), spaces);
-        let statement = Statement { syntax: statement, kind };
         if kind == "function" {
-            self.function_declaration(binding, syntax, statement);
+            self.function_declaration(binding, syntax);
             return true;
         }
-        self.publish(binding, leftmost(name), syntax, statement);
+        self.publish(binding, leftmost(name), syntax, Statement { syntax: statement, kind });
         let node = binding.node;
         self.inside(node, |walker| match kind {
             "class" => walker.class(node, syntax),
@@ -164,12 +168,16 @@ impl<'t> Walker<'_, 't> {
         if is_marked || (binding.nature == Nature::Symbol && exports == Exports::All) {
             self.out.export(scope, if is_default { "default" } else { name.text() }, binding.node);
         } else if binding.nature == Nature::Symbol && exports == Exports::Script {
-            let (globals, name) = (self.out.text(GLOBALS), self.out.text(name.text()));
-            self.out.facts.script_global(globals, name, binding.node);
+            self.script_global(name.text(), binding.node);
         }
         if binding.nature == Nature::Symbol {
             self.symbol(binding.node, name.text(), name.start(), syntax, statement);
         }
+    }
+
+    pub(super) fn script_global(&mut self, name: &str, node: Node) {
+        let (globals, name) = (self.out.text(GLOBALS), self.out.text(name));
+        self.out.facts.script_global(globals, name, node);
     }
 
     /// `syntax` is the declaration itself, or the value of a variable or default export.
@@ -217,7 +225,8 @@ impl<'t> Walker<'_, 't> {
 
     fn variable(&mut self, declarator: Syntax<'t>, statement: Statement<'t>) {
         let Some(name) = declarator.field("name") else { return };
-        let (annotation, value) = (declarator.field("type"), declarator.field("value"));
+        let (annotation, value) =
+            (declarator.field("type").or(self.docs.type_of(declarator)), declarator.field("value"));
         if let Some(value) = value.filter(|_| self.imports_names(declarator)) {
             return self.required_names(name, value, statement);
         }
@@ -228,18 +237,22 @@ impl<'t> Walker<'_, 't> {
         }
 
         let binding = self.declared(name, VALUE);
+        let (keys, value) = value.map(|value| self.exported_keys(value)).unzip();
         let inner = value.map(unwrapped);
-        let kind = match inner {
-            Some(inner) if is_function(inner) => "function",
-            Some(inner) if inner.kind() == "class" => "class",
-            _ => statement.kind,
-        };
+        let kind = inner.and_then(|inner| self.kind_of(inner)).unwrap_or(statement.kind);
         self.publish(binding, name, inner.unwrap_or(declarator), Statement { kind, ..statement });
-        if annotation.is_none() && inner.is_none_or(|inner| matches!(inner.kind(), "null" | "undefined")) {
-            self.names
-                .settle(name.text(), if binding.nature == Nature::Local { Nature::Evolving } else { binding.nature });
+        if annotation.is_none() && inner.is_none_or(is_nothing) {
+            if binding.nature == Nature::Local {
+                self.names.settle(name.text(), Nature::Evolving);
+            } else {
+                self.typed_by_assignments(binding.node);
+            }
         }
         self.inside(binding.node, |walker| walker.initialise(binding.node, annotation, value));
+        if let Some(inner) = inner.filter(|_| self.is_javascript && annotation.is_none()) {
+            self.holds_as(binding.node, inner);
+        }
+        keys.into_iter().flatten().for_each(|key| self.export_as(key, binding.node));
     }
 
     /// Types a variable or property by its annotation, or else by its value.

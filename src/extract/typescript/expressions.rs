@@ -37,9 +37,15 @@ impl<'t> Walker<'_, 't> {
             }
             "number" => self.builtin("Number", &[]),
             "regex" => self.builtin("RegExp", &[]),
-            "parenthesized_expression" | "non_null_expression" | "jsx_expression" | "spread_element" => {
-                self.expression(syntax.first()?, expected)
-            }
+            "parenthesized_expression" => match self.docs.cast(syntax) {
+                Some(annotation) => {
+                    let declared = self.annotation(annotation);
+                    self.expression(syntax.first()?, declared);
+                    declared
+                }
+                None => self.expression(syntax.first()?, expected),
+            },
+            "non_null_expression" | "jsx_expression" | "spread_element" => self.expression(syntax.first()?, expected),
             "sequence_expression" => syntax.children().fold(None, |_, part| self.expression(part, expected)),
             "await_expression" => {
                 let operand = syntax.first()?;
@@ -93,11 +99,13 @@ impl<'t> Walker<'_, 't> {
     /// Gives the node the expression's type. A function, class or object literal becomes the node itself.
     pub(super) fn define(&mut self, node: Node, syntax: Syntax<'t>, mut expected: Value) {
         let inner = unwrapped(syntax);
-        if !is_function(inner) && !matches!(inner.kind(), "class" | "object") {
+        let wrappers = std::iter::successors(Some(syntax), |outer| outer.first()).take_while(|outer| *outer != inner);
+        let is_literal = is_function(inner) || matches!(inner.kind(), "class" | "object");
+        if !is_literal || wrappers.clone().any(|wrapper| self.docs.cast(wrapper).is_some()) {
             let value = self.expression(syntax, expected);
             return self.out.takes(node, value);
         }
-        for wrapper in std::iter::successors(Some(syntax), |outer| outer.first()).take_while(|outer| *outer != inner) {
+        for wrapper in wrappers {
             expected = self.optional_annotation(wrapper.children().nth(1)).or(expected);
         }
         match inner.kind() {
@@ -112,6 +120,7 @@ impl<'t> Walker<'_, 't> {
     /// Reads an expression that may be a name or a member access, whose site then has this role.
     pub(super) fn reference(&mut self, syntax: Syntax<'t>, role: Role) -> (Value, Option<Site>) {
         let (value, site) = match syntax.kind() {
+            _ if self.is_exports(syntax) => (Some(self.own_module()), None),
             "identifier" | "shorthand_property_identifier" | "shorthand_property_identifier_pattern" => {
                 let binding = self.lookup(syntax.text(), Space::Value);
                 let has_site = binding.has_sites() && syntax.text() != "arguments";
@@ -138,7 +147,7 @@ impl<'t> Walker<'_, 't> {
                 };
                 (value, Some(site))
             }
-            "parenthesized_expression" | "non_null_expression" => {
+            "parenthesized_expression" | "non_null_expression" if self.docs.cast(syntax).is_none() => {
                 return syntax.first().map_or((None, None), |inner| self.reference(inner, role));
             }
             _ => return (self.expression(syntax, None), None),
@@ -188,6 +197,15 @@ impl<'t> Walker<'_, 't> {
             });
             return value;
         }
+        if syntax.kind() == "assignment_expression"
+            && let Some(value) = self.declaring_assignment(syntax, left, right)
+        {
+            return value;
+        }
+        self.plain_assignment(left, right)
+    }
+
+    pub(super) fn plain_assignment(&mut self, left: Syntax<'t>, right: Syntax<'t>) -> Value {
         // The right side still sees what was known of the target, unless it needs the target's type.
         let value = if takes_context(right) {
             let (target, _) = self.reference(left, Role::Write);
@@ -203,7 +221,7 @@ impl<'t> Walker<'_, 't> {
 
     fn evolve(&mut self, target: Syntax<'t>, value: Value) {
         if let [binding] = self.bindings(unquoted(target), Space::Value)[..]
-            && binding.nature == Nature::Evolving
+            && (binding.nature == Nature::Evolving || self.assigned.is_open(binding.node))
         {
             self.out.takes(binding.node, value);
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::declarations::Statement;
 use super::scope::{Binding, Nature, Space};
-use super::{Walker, unwrapped};
+use super::{Walker, jsdoc, unwrapped};
 use crate::extract::builder::{MANY, Side, Value};
 use crate::extract::tree::Syntax;
 
@@ -14,6 +14,10 @@ use crate::extract::tree::Syntax;
 pub struct Enclosing<'t> {
     pub receiver: Receiver,
     result: Option<Returning>,
+    /// How many functions there are.
+    pub depth: u32,
+    /// The innermost is a constructor.
+    pub in_constructor: bool,
     /// The pieces of each function declaration not yet read.
     pub overloads: FxHashMap<Node, Vec<Syntax<'t>>>,
 }
@@ -97,25 +101,39 @@ pub fn main_piece<'t>(pieces: &[Syntax<'t>]) -> Syntax<'t> {
 
 impl<'t> Walker<'_, 't> {
     /// Reads all of a function's overloads when the first is met.
-    pub(super) fn function_declaration(&mut self, binding: Binding, syntax: Syntax<'t>, statement: Statement<'t>) {
+    pub(super) fn function_declaration(&mut self, binding: Binding, syntax: Syntax<'t>) {
         let pieces = match self.function.overloads.insert(binding.node, Vec::new()) {
             Some(pieces) if pieces.is_empty() => return,
             pieces => pieces.unwrap_or_else(|| vec![syntax]),
         };
         let main = main_piece(&pieces);
+        let kind = if self.is_constructor(main) { "class" } else { "function" };
         let mut whole = main;
         while matches!(whole.parent().kind(), "export_statement" | "ambient_declaration") {
             whole = whole.parent();
         }
         for name in main.fields("name") {
-            self.publish(binding, name, main, Statement { syntax: whole, ..statement });
+            self.publish(binding, name, main, Statement { syntax: whole, kind });
         }
-        self.out.shape(binding.node);
-        self.inside(binding.node, |walker| walker.overloads(&pieces, Plan::of(binding.node, Receiver::default())));
+        let plan = self.callable(binding.node, main, Receiver::default());
+        self.inside(binding.node, |walker| walker.overloads(&pieces, plan));
+    }
+
+    /// Reads a function of this scope ahead of its place, as code before it may give it members.
+    pub(super) fn read_hoisted_function(&mut self, name: &str) {
+        let binding = self.names.in_this_scope(name).next().map(|(binding, _)| binding);
+        if let Some(binding) = binding
+            && let Some(&first) = self.function.overloads.get(&binding.node).and_then(|pieces| pieces.first())
+        {
+            self.function_declaration(binding, first);
+        }
     }
 
     /// Callers see the overloads, and not the implementation behind them.
     pub(super) fn overloads(&mut self, pieces: &[Syntax<'t>], plan: Plan) {
+        let doc = self.docs.of(pieces[0]).filter(|doc| doc.field("overload").is_some());
+        let documented: Option<Vec<_>> = doc.map(|doc| doc.fields("overload").chain([pieces[0]]).collect());
+        let pieces = documented.as_deref().unwrap_or(pieces);
         let has_overloads = pieces.iter().any(|piece| piece.field("body").is_none());
         let is_visible = |piece: Syntax<'_>| !has_overloads || piece.field("body").is_none();
         let result = |piece: Syntax<'t>| piece.field("return_type").map(Syntax::text);
@@ -142,13 +160,14 @@ impl<'t> Walker<'_, 't> {
 
     /// Makes the node the function that an arrow or a function expression is.
     pub(super) fn function_value(&mut self, node: Node, syntax: Syntax<'t>, expected: Value, receiver: Receiver) {
-        self.out.shape(node);
+        let plan = Plan { expected, ..self.callable(node, syntax, receiver) };
         self.scoped(|walker| {
             if let Some(name) = syntax.field("name").filter(|_| syntax.kind() != "method_definition") {
                 let nature = if walker.out.is_symbol(node) { Nature::Symbol } else { Nature::Local };
+                walker.out.facts.declared(node);
                 walker.bind(name.text(), Space::Value as u8, Binding { node, nature });
             }
-            walker.signature(syntax, Plan { expected, ..Plan::of(node, receiver) });
+            walker.signature(syntax, plan);
         });
     }
 
@@ -161,28 +180,34 @@ impl<'t> Walker<'_, 't> {
         let (fewest, most) = if plan.overload == Overload::Only { (0, MANY) } else { arity(syntax) };
         self.out.facts.accepts(signature, fewest, most);
 
-        let outer = (self.function.receiver, self.function.result);
+        let outer = (self.function.receiver, self.function.result, self.function.in_constructor);
         if syntax.kind() != "arrow_function" {
             self.function.receiver = plan.receiver;
         }
+        self.function.in_constructor = matches!(plan.owner, Some((_, Side::Static)));
+        self.function.depth += 1;
+        let doc = self.docs.of(syntax);
         let result = self.local_scope(|walker| {
             walker.with_type_parameters(signature, syntax, |walker| {
-                let callback = walker.out.call(plan.expected, arity(syntax).1.min(32));
-                walker.parameters(signature, syntax, callback);
-                walker.result(signature, syntax, plan, callback)
+                let expected = doc.and_then(|doc| walker.documented_function(syntax, doc)).or(plan.expected);
+                let callback = walker.out.call(expected, arity(syntax).1.min(32));
+                walker.parameters(signature, syntax, doc, callback);
+                walker.result(signature, syntax, doc, plan, callback)
             })
         });
-        (self.function.receiver, self.function.result) = outer;
+        self.function.depth -= 1;
+        (self.function.receiver, self.function.result, self.function.in_constructor) = outer;
 
         let result = if plan.overload == Overload::Ambiguous { self.out.inferred(result) } else { result }?;
         self.out.facts.returns(signature, result);
         Some(result)
     }
 
-    fn parameters(&mut self, signature: Node, function: Syntax<'t>, callback: Value) {
+    fn parameters(&mut self, signature: Node, function: Syntax<'t>, doc: Option<Syntax<'t>>, callback: Value) {
         let mut position = 0;
         let mut seen = Vec::new();
         for Parameter { syntax, pattern, annotation, default } in parameters_of(function) {
+            let annotation = annotation.or_else(|| self.docs.parameter(doc, syntax, pattern, position));
             let property = self.parameter_property(syntax, pattern);
             self.decorators(syntax.fields("decorator"), property);
             let first_mention = self.mentioned.len();
@@ -218,9 +243,17 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    fn result(&mut self, signature: Node, function: Syntax<'t>, plan: Plan, callback: Value) -> Value {
+    fn result(
+        &mut self,
+        signature: Node,
+        function: Syntax<'t>,
+        doc: Option<Syntax<'t>>,
+        plan: Plan,
+        callback: Value,
+    ) -> Value {
         let is_async = function.has("async");
-        let annotation = function.field("return_type").or(function.field("type"));
+        let annotation =
+            function.field("return_type").or(function.field("type")).or_else(|| jsdoc::result(doc?, function));
         let declared = annotation.and_then(|annotation| self.result_annotation(signature, function, annotation, plan));
         let Some(body) = function.field("body") else { return declared };
 
@@ -264,7 +297,7 @@ impl<'t> Walker<'_, 't> {
                 let position = parameters_of(function).position(|parameter| parameter.pattern.text() == name)?;
                 self.out.facts.guard(plan.owner?.0, position as u32, guarded);
             }
-            _ => return self.annotation(inner),
+            _ => return self.annotation(annotation),
         }
         None
     }
@@ -292,7 +325,8 @@ impl<'t> Walker<'_, 't> {
         syntax: Syntax<'t>,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let Some(list) = syntax.field("type_parameters") else { return read(self) };
+        let list = syntax.field("type_parameters").or_else(|| self.docs.of(syntax)?.field("type_parameters"));
+        let Some(list) = list else { return read(self) };
         self.out.generic_depth += 1;
         let mut parameters = Vec::new();
         for (position, parameter) in (0..).zip(list.children()) {

@@ -5,8 +5,8 @@ use ark_rules::cell::Node;
 use super::declarations::{body_start, signature_start};
 use super::functions::{Plan, Receiver, main_piece};
 use super::statements::statements_of;
-use super::{Walker, is_function, unquoted, unwrapped};
-use crate::extract::builder::{Role, Side, Value};
+use super::{Walker, is_function, is_nothing, unquoted, unwrapped};
+use crate::extract::builder::{Side, Value};
 use crate::extract::symbols::Declaration;
 use crate::extract::tree::Syntax;
 
@@ -18,7 +18,7 @@ fn side_of(member: Syntax<'_>) -> Side {
     if member.has("static") || member.has("static get") { Side::Static } else { Side::Instance }
 }
 
-fn is_accessor(member: Syntax<'_>) -> bool {
+pub fn is_accessor(member: Syntax<'_>) -> bool {
     member.has("get") || member.has("set") || member.has("static get")
 }
 
@@ -77,7 +77,7 @@ impl<'t> Walker<'_, 't> {
     ) {
         let (member, receiver) = (main_piece(pieces), self.function.receiver);
         let (node, key, side) = (self.out.node(), self.key(name), side_of(member));
-        let (annotation, value) = (member.field("type"), member.field("value"));
+        let (annotation, value) = (member.field("type").or(self.docs.type_of(member)), member.field("value"));
         let is_method = member.field("parameters").is_some() && !is_accessor(member);
         let kind = match is_method {
             true if key == "constructor" && receiver.class.is_some() => "constructor",
@@ -94,7 +94,10 @@ impl<'t> Walker<'_, 't> {
             decorators.first().unwrap_or(&pieces[0]).start(),
         );
         if kind != "constructor" {
-            self.out.declares(shape, key, side, node);
+            self.declares(shape, key, side, node);
+        }
+        if kind == "property" && annotation.is_none() && !is_accessor(member) && value.is_none_or(is_nothing) {
+            self.typed_by_assignments(node);
         }
         self.inside(node, |walker| {
             walker.decorators(decorators.iter().copied().chain(member.fields("decorator")), Some(node));
@@ -122,7 +125,7 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    fn accessor(&mut self, node: Node, syntax: Syntax<'t>, receiver: Receiver) {
+    pub(super) fn accessor(&mut self, node: Node, syntax: Syntax<'t>, receiver: Receiver) {
         let result = self.signature(syntax, Plan { owner: None, ..Plan::of(node, receiver) });
         if !syntax.has("set") {
             self.out.typed_as(node, result);
@@ -130,7 +133,7 @@ impl<'t> Walker<'_, 't> {
     }
 
     /// A member's key. A computed one is an expression too.
-    fn key(&mut self, name: Syntax<'t>) -> &'t str {
+    pub(super) fn key(&mut self, name: Syntax<'t>) -> &'t str {
         if name.kind() == "computed_property_name" {
             self.expression(name, None);
         }
@@ -175,6 +178,13 @@ impl<'t> Walker<'_, 't> {
         self.member_symbol_from(node, owner, name, syntax, kind, syntax.start());
     }
 
+    pub(super) fn access_of(&self, name: Syntax<'t>, member: Syntax<'t>) -> &'static str {
+        let (written, doc) = (member.child("accessibility_modifier").map(Syntax::text), self.docs.before(member));
+        let is_marked = |access: &&str| written == Some(*access) || doc.is_some_and(|doc| doc.has(access));
+        let unmarked = if name.kind() == "private_property_identifier" { "private" } else { "public" };
+        ["private", "protected"].into_iter().find(is_marked).unwrap_or(unmarked)
+    }
+
     /// `start` is that of the first decorator or overload.
     fn member_symbol_from(
         &mut self,
@@ -189,15 +199,10 @@ impl<'t> Walker<'_, 't> {
             return;
         }
         let function = syntax.field("value").map(unwrapped).filter(|value| is_function(*value)).unwrap_or(syntax);
-        let access = match syntax.child("accessibility_modifier").map(Syntax::text) {
-            Some("protected") => "protected",
-            Some("private") => "private",
-            _ if name.kind() == "private_property_identifier" => "private",
-            _ => "public",
-        };
+        let access = self.access_of(name, syntax);
         let flags = [
             ("static", side_of(syntax) == Side::Static),
-            ("abstract", syntax.has("abstract")),
+            ("abstract", syntax.has("abstract") || self.docs.before(syntax).is_some_and(|doc| doc.has("abstract"))),
             ("async", function.has("async")),
         ];
         let modifiers =
@@ -214,47 +219,5 @@ impl<'t> Walker<'_, 't> {
             doc: self.out.doc_block_before(start).or_else(|| self.out.doc_block_before(syntax.start())),
         };
         self.out.symbol(node, declaration);
-    }
-
-    /// Makes the node the type of an object literal. Its members are symbols if `has_symbols`.
-    pub(super) fn object(&mut self, node: Node, syntax: Syntax<'t>, expected: Value, has_symbols: bool) {
-        self.out.shape(node);
-        let this = if expected.is_some() { self.out.inferred(expected) } else { Some(node) };
-        let receiver = Receiver { this, ..Receiver::default() };
-        for entry in statements_of(syntax) {
-            let name = match entry.kind() {
-                "shorthand_property_identifier" => Some(entry),
-                "pair" | "method_definition" => entry.field("key").or(entry.field("name")),
-                _ => None,
-            };
-            let Some(name) = name else {
-                let spread = self.expression(entry, None);
-                let spread = self.out.inferred(spread);
-                self.out.forwards(node, Side::Instance, spread);
-                continue;
-            };
-            let (member, key, value) = (self.out.node(), self.key(name), entry.field("value"));
-            let is_method = (entry.kind() == "method_definition" && !is_accessor(entry))
-                || value.map(unwrapped).is_some_and(is_function);
-            self.out.declares(node, key, Side::Instance, member);
-            if has_symbols {
-                self.member_symbol(member, node, name, entry, if is_method { "method" } else { "property" });
-            }
-            let wants_context = is_method || value.is_some_and(super::expressions::takes_context);
-            let expected = if wants_context { self.out.member(expected, key) } else { None };
-            self.inside(member, |walker| match value {
-                Some(function) if is_function(function) => walker.function_value(member, function, expected, receiver),
-                Some(value) => {
-                    let value = walker.expression(value, expected);
-                    walker.out.takes(member, value);
-                }
-                None if is_method => walker.function_value(member, entry, expected, receiver),
-                None if is_accessor(entry) => walker.accessor(member, entry, receiver),
-                None => {
-                    let (value, _) = walker.reference(entry, Role::Read);
-                    walker.out.takes(member, value);
-                }
-            });
-        }
     }
 }

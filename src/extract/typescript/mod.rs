@@ -1,32 +1,43 @@
 //! Facts for TypeScript, TSX and JavaScript. One walk reads a file, in the order of its text.
 
 mod annotations;
+mod assigned;
 mod calls;
 mod classes;
+mod commonjs;
 mod declarations;
 mod expressions;
+mod fields;
 mod functions;
+mod jsdoc;
 mod jsx;
 mod members;
 mod modules;
 mod narrowing;
+mod objects;
 mod patterns;
+mod prototypes;
 pub mod repair;
 mod scope;
 mod statements;
 
 use ark_rules::cell::{Node, Scope};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Language;
 use super::builder::{Builder, Value};
 use super::narrowings::Narrowings;
-use super::tree::Syntax;
+use super::tree::{Drafted, Syntax, Tree};
 
 /// The scope of the prelude's names and of `declare global`.
 const GLOBALS: &str = "<javascript globals>";
 
 pub fn extract(out: &mut Builder<'_>) {
-    let root = out.tree.root();
+    let (tree, root) = (out.tree, out.tree.root());
+    let is_javascript = Language::of(out.path).is_some_and(|language| language.name == "javascript");
+    let mut drafted = is_javascript.then(|| Drafted::new(&jsdoc::parse(tree), tree));
+    let comments = drafted.as_mut().map(|drafted| drafted.tree(tree));
+    let documented = comments.as_ref().map(Tree::root);
     let is_ambient = [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| out.path.ends_with(ending));
     let (scope, exports) = modules::top_level_exports(root, out, is_ambient);
     let container = Container { scope, owner: None, exports, is_ambient, has_symbols: true };
@@ -39,17 +50,29 @@ pub fn extract(out: &mut Builder<'_>) {
         last_arguments: [None; 2],
         type_parameter_owners: FxHashMap::default(),
         exported_later: Vec::new(),
+        is_javascript,
+        docs: documented.map(jsdoc::Docs::new).unwrap_or_default(),
+        assigned: assigned::Assigned::default(),
+        with_prototypes: if is_javascript {
+            prototypes::names_with_prototypes(tree.source)
+        } else {
+            FxHashSet::default()
+        },
         out,
     };
     walker.hoist_variables(root);
-    walker.statements(root);
+    walker.hoist_statements(root);
+    documented.into_iter().for_each(|documented| walker.hoist_documented(documented));
+    walker.read_statements(root);
+    documented.into_iter().for_each(|documented| walker.documented_declarations(documented));
+    walker.settle_fields();
     for node in std::mem::take(&mut walker.exported_later) {
         walker.out.add_modifier(node, "exported");
     }
 }
 
 struct Walker<'b, 't> {
-    out: &'b mut Builder<'t>,
+    out: &'t mut Builder<'b>,
     names: scope::Names<'t>,
     narrowings: Narrowings,
     function: functions::Enclosing<'t>,
@@ -61,6 +84,11 @@ struct Walker<'b, 't> {
     type_parameter_owners: FxHashMap<Node, Node>,
     /// Declarations that an export list names, which may come before them.
     exported_later: Vec<Node>,
+    is_javascript: bool,
+    docs: jsdoc::Docs<'t>,
+    assigned: assigned::Assigned<'t>,
+    /// The names that `.prototype` follows somewhere in the file.
+    with_prototypes: FxHashSet<&'t str>,
 }
 
 /// The file, namespace or block whose statements are being read.
@@ -128,6 +156,10 @@ fn unwrapped(mut syntax: Syntax<'_>) -> Syntax<'_> {
         }
     }
     syntax
+}
+
+fn is_nothing(syntax: Syntax<'_>) -> bool {
+    matches!(syntax.kind(), "null" | "undefined")
 }
 
 fn is_function(syntax: Syntax<'_>) -> bool {

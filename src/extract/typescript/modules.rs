@@ -5,7 +5,7 @@ use ark_rules::cell::{Node, Scope};
 use super::declarations::{Statement, signature_start};
 use super::scope::{Binding, Nature, Space};
 use super::statements::statements_of;
-use super::{Exports, GLOBALS, Walker, is_function, string_literal, unquoted, unwrapped};
+use super::{Exports, GLOBALS, Walker, string_literal, unquoted, unwrapped};
 use crate::extract::builder::{Builder, Role, Value};
 use crate::extract::tree::Syntax;
 
@@ -19,8 +19,7 @@ pub fn top_level_exports(root: Syntax<'_>, out: &mut Builder<'_>, is_ambient: bo
         |statement: Syntax<'_>| statement.kind() == "export_statement" && statement.field("declaration").is_none();
     let is_commonjs = || {
         ["require(", "exports"].iter().any(|word| root.text().contains(word))
-            || out.path.ends_with(".mjs")
-            || out.path.ends_with(".mts")
+            || [".mjs", ".mts", ".cjs", ".cts"].iter().any(|ending| out.path.ends_with(ending))
     };
     match (is_module(root), is_ambient) {
         (false, true) => (out.text(GLOBALS).into(), Exports::All),
@@ -70,7 +69,7 @@ impl<'t> Walker<'_, 't> {
             if let Some(local) = local {
                 let binding = Binding { node, nature: Nature::Import };
                 self.bind(local.text(), Space::Any as u8, binding);
-                self.names.by_syntax.insert(specifier.id(), binding);
+                self.names.by_start.insert(specifier.start(), binding);
             }
         }
     }
@@ -79,7 +78,7 @@ impl<'t> Walker<'_, 't> {
         for specifier in specifiers_of(statement).chain(statement.child("import_require_clause")) {
             let name = specifier.field("name").or(specifier.first()).unwrap_or(specifier);
             if let Some(binding) =
-                self.names.by_syntax.get(&specifier.id()).filter(|_| specifier.kind() != "namespace_import")
+                self.names.by_start.get(&specifier.start()).filter(|_| specifier.kind() != "namespace_import")
             {
                 self.import_site(name, binding.node, statement.has("type") || specifier.has("type"));
             }
@@ -133,7 +132,7 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    fn exported_name(&mut self, name: Syntax<'t>) -> Node {
+    pub(super) fn exported_name(&mut self, name: Syntax<'t>) -> Node {
         self.exported_later.extend(self.bindings(name.text(), Space::Any).iter().map(|binding| binding.node));
         self.lookup(name.text(), Space::Any).node
     }
@@ -149,11 +148,7 @@ impl<'t> Walker<'_, 't> {
             return module;
         }
         let inner = unwrapped(value);
-        let kind = match inner.kind() {
-            "class" => "class",
-            _ if is_function(inner) => "function",
-            _ => "const",
-        };
+        let kind = self.kind_of(inner).unwrap_or("const");
         let node = self.out.node_with(|facts, node| facts.declared(node));
         self.symbol(node, "default", signature_start(statement), inner, Statement { syntax: statement, kind });
         self.inside(node, |walker| walker.define(node, value, None));
@@ -211,13 +206,13 @@ impl<'t> Walker<'_, 't> {
             self.out.facts.alias(binding.node, target);
             self.publish(binding, local, local, statement);
             if part != pattern || value.kind() != "member_expression" {
-                self.import_site(key, target, false);
+                self.out.site(key.start(), unquoted(key), Role::Import, Some(target), Space::Value.name());
             }
         }
     }
 }
 
-fn loaded_specifier(syntax: Syntax<'_>) -> Option<Syntax<'_>> {
+pub fn loaded_specifier(syntax: Syntax<'_>) -> Option<Syntax<'_>> {
     let inner = unwrapped(syntax);
     match inner.kind() {
         "await_expression" => specifier_in(inner.first()?, "import"),

@@ -61,7 +61,9 @@ impl<'t> Walker<'_, 't> {
 
     fn condition(&mut self, syntax: Syntax<'t>, expected: Value) -> Outcomes {
         let outcomes = match syntax.kind() {
-            "parenthesized_expression" => syntax.first().map(|inner| self.condition(inner, expected)),
+            "parenthesized_expression" if self.docs.cast(syntax).is_none() => {
+                syntax.first().map(|inner| self.condition(inner, expected))
+            }
             "unary_expression" if syntax.has("!") => syntax.first().map(|inner| {
                 let Outcomes { when_true, when_false, .. } = self.condition(inner, None);
                 Outcomes { value: None, when_true: when_false, when_false: when_true }

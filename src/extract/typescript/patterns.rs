@@ -24,7 +24,7 @@ impl<'t> Walker<'_, 't> {
             let again =
                 self.names.in_this_scope(name.text()).find(|(_, known)| *known == spaces).map(|(binding, _)| binding);
             let binding = again.unwrap_or_else(|| self.declare(name, spaces, nature));
-            self.names.by_syntax.insert(name.id(), binding);
+            self.names.by_start.insert(name.start(), binding);
             if again.is_none() && nature != Nature::Import {
                 self.out.facts.declared(binding.node);
             }

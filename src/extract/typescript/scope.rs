@@ -66,8 +66,8 @@ pub struct Names<'t> {
     entries: Vec<Entry<'t>>,
     innermost: FxHashMap<&'t str, usize>,
     scope: usize,
-    /// Declarations are bound when their scope opens. This finds each again by its name's syntax.
-    pub by_syntax: FxHashMap<u32, Binding>,
+    /// Declarations are bound when their scope opens. This finds each again by where its name starts.
+    pub by_start: FxHashMap<usize, Binding>,
     merged: FxHashMap<SmallVec<[Node; 2]>, Node>,
 }
 
@@ -136,13 +136,13 @@ impl<'t> Walker<'_, 't> {
             self.out.name_local(binding.node, name.text(), name.start());
         }
         self.bind(name.text(), spaces, binding);
-        self.names.by_syntax.insert(name.id(), binding);
+        self.names.by_start.insert(name.start(), binding);
         binding
     }
 
     /// The declaration that was bound when its scope opened. Broken code may have hidden it until now.
     pub(super) fn declared(&mut self, name: Syntax<'t>, spaces: u8) -> Binding {
-        self.names.by_syntax.get(&name.id()).copied().unwrap_or_else(|| self.declare(name, spaces, Nature::Local))
+        self.names.by_start.get(&name.start()).copied().unwrap_or_else(|| self.declare(name, spaces, Nature::Local))
     }
 
     /// Every declaration that a name means here. They all lie in one scope.
@@ -181,7 +181,10 @@ impl<'t> Walker<'_, 't> {
     /// The name that `a.b.c` spells, to be found without types. Records no site.
     pub(super) fn name_path(&mut self, syntax: Syntax<'t>, space: Space) -> Option<Node> {
         match syntax.kind() {
-            "identifier" | "type_identifier" => Some(self.lookup(syntax.text(), space).node),
+            _ if self.is_exports(syntax) => Some(self.own_module()),
+            "identifier" | "type_identifier" | "shorthand_property_identifier" => {
+                Some(self.lookup(syntax.text(), space).node)
+            }
             "member_expression" | "nested_identifier" => {
                 let outer = if space == Space::Value { Space::Value } else { Space::Namespace };
                 let parent = self.name_path(syntax.field("object")?, outer)?;

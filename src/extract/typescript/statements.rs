@@ -14,9 +14,17 @@ pub fn statements_of(block: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> + Cl
 impl<'t> Walker<'_, 't> {
     /// Binds a block's declarations in the current scope, then reads its statements.
     pub(super) fn statements(&mut self, block: Syntax<'t>) {
+        self.hoist_statements(block);
+        self.read_statements(block);
+    }
+
+    pub(super) fn hoist_statements(&mut self, block: Syntax<'t>) {
         for statement in statements_of(block) {
             self.hoist(statement);
         }
+    }
+
+    pub(super) fn read_statements(&mut self, block: Syntax<'t>) {
         let mark = self.narrowings.mark();
         for statement in statements_of(block) {
             self.statement(statement);
@@ -57,6 +65,7 @@ impl<'t> Walker<'_, 't> {
             }),
             "import_statement" => self.import_sites(syntax),
             "export_statement" => self.export_statement(syntax),
+            "member_expression" if self.documented_field(syntax).is_some() => {}
             _ => {
                 if !self.declaration(syntax, syntax) {
                     self.expression(syntax, None);
