@@ -150,6 +150,12 @@ declare class Number {
   toString(): string;
 }
 
+declare class Error {
+  name: string;
+  message: string;
+  stack: string;
+}
+
 declare class RegExp {
   exec(): string[];
 }

@@ -9,7 +9,7 @@ use crate::extract::builder::{Role, Side, Value};
 use crate::extract::tree::Syntax;
 
 /// The arms of a union or intersection, however it nests.
-fn arms(syntax: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> {
+pub fn arms(syntax: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> {
     let nests = move |inner: Syntax<'_>| inner.kind() == syntax.kind();
     syntax.below(nests).filter(move |inner| inner.is_named() && !nests(*inner))
 }

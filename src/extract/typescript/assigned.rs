@@ -42,6 +42,9 @@ pub struct Assigned<'t> {
     /// Variables and members that only assignments give a type.
     open: FxHashSet<Node>,
     pub fields: Vec<Field<'t>>,
+    /// Classes with a parent.
+    pub derived: FxHashSet<Node>,
+    pub exports: Vec<(&'t str, Node)>,
     pub own_module: Option<Node>,
     pub is_commonjs: bool,
 }
@@ -213,7 +216,11 @@ impl<'t> Walker<'_, 't> {
             Target::Exports => {
                 let module = self.own_module();
                 let is_new = self.assigned.member(module, Side::Static, key).is_none();
-                is_new.then(|| Some(self.named_export(name, right, whole)))
+                let replaces = self.container.has_symbols && self.kind_of(last).is_some();
+                (is_new || replaces).then(|| {
+                    self.expression(object, None);
+                    Some(self.named_export(name, right, whole))
+                })
             }
             Target::Own { owner, side, depth } if depth == self.function.depth => {
                 if let Some(member) = self.assigned.member(owner, side, key) {
@@ -249,13 +256,24 @@ impl<'t> Walker<'_, 't> {
     ) -> Node {
         let member = self.out.node();
         self.out.declares(owner, unquoted(name), side, member);
-        self.assigned.note_member(owner, side, unquoted(name), member);
         self.offer_by_name(owner, unquoted(name), side, member);
+        self.assigned_symbol(member, (owner, side), name, whole, value);
+        member
+    }
+
+    pub(super) fn assigned_symbol(
+        &mut self,
+        member: Node,
+        (owner, side): (Node, Side),
+        name: Syntax<'t>,
+        whole: Syntax<'t>,
+        value: Syntax<'t>,
+    ) {
+        self.assigned.note_member(owner, side, unquoted(name), member);
         if self.out.is_symbol(owner) {
             let declaration = self.assigned_declaration(name, side == Side::Static, whole, value);
             self.out.symbol(member, Declaration { owner: Some(owner), ..declaration });
         }
-        member
     }
 
     fn assigned_declaration(

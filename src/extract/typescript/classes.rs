@@ -75,6 +75,9 @@ impl<'t> Walker<'_, 't> {
         syntax: Syntax<'t>,
         arguments: Option<Syntax<'t>>,
     ) -> (Value, Value) {
+        if self.is_javascript {
+            self.assigned.derived.insert(class);
+        }
         let (value, site) = self.reference(syntax, Role::Extends);
         let arguments = self.type_arguments(arguments);
         let name = self.name_path(syntax, Space::Value);

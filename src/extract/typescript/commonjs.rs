@@ -1,6 +1,7 @@
 //! CommonJS exports: `module.exports = value` and `exports.name = value`.
 
 use ark_rules::cell::Node;
+use rustc_hash::FxHashSet;
 
 use super::assigned::{Target, final_value};
 use super::declarations::Statement;
@@ -42,8 +43,18 @@ impl<'t> Walker<'_, 't> {
         self.exported_later.push(node);
         self.assigned.note_member(module, Side::Static, key.unwrap_or_default(), node);
         match key {
-            Some(key) => self.out.export(file, key, node),
+            Some(key) => self.assigned.exports.push((key, node)),
             None => self.out.facts.whole_export(file, node),
+        }
+    }
+
+    /// Of the values exported under one key, the last stands.
+    pub(super) fn settle_exports(&mut self) {
+        let mut seen = FxHashSet::default();
+        for (key, node) in std::mem::take(&mut self.assigned.exports).into_iter().rev() {
+            if seen.insert(key) {
+                self.out.export(self.out.file, key, node);
+            }
         }
     }
 
@@ -87,7 +98,7 @@ impl<'t> Walker<'_, 't> {
         Some(node)
     }
 
-    /// `exports.name = value`, where the module has no such export yet.
+    /// `exports.name = value`
     pub(super) fn named_export(&mut self, name: Syntax<'t>, value: Syntax<'t>, whole: Syntax<'t>) -> Node {
         let receiver = Receiver { this: Some(self.own_module()), ..Receiver::default() };
         let node = self.exported((unquoted(name), name.start()), value, whole, receiver);
@@ -166,7 +177,9 @@ impl<'t> Walker<'_, 't> {
             } else {
                 self.exported((key, name.start()), value, entry, receiver)
             };
-            self.export_as(Some(key), node);
+            if !entry.has("set") {
+                self.export_as(Some(key), node);
+            }
         }
     }
 

@@ -77,7 +77,15 @@ impl<'t> Walker<'_, 't> {
                 .first()
                 .into_iter()
                 .for_each(|name| _ = self.declare(name, Space::Any as u8, Nature::Import)),
-            "lexical_declaration" => self.hoist_declarators(declaration, nature),
+            "lexical_declaration" | "using_declaration" => self.hoist_declarators(declaration, nature),
+            // TypeScript's grammar reads `using file = open()` as an assignment.
+            "assignment_expression" | "await_expression" => {
+                let assignment = declaration.child("assignment_expression").filter(|_| declaration.has("await"));
+                let using = Some(assignment.unwrap_or(declaration)).filter(|assignment| assignment.has("using"));
+                if let Some(name) = using.and_then(|using| using.field("left")) {
+                    self.hoist_pattern(name, VALUE, Nature::Local);
+                }
+            }
             "variable_declaration" if declaration.parent().kind() == "ambient_declaration" => {
                 self.hoist_declarators(declaration, nature)
             }
@@ -116,8 +124,8 @@ impl<'t> Walker<'_, 't> {
     /// Reads the syntax if it is a declaration. `statement` is it, or the `export` or `declare` around it.
     pub(super) fn declaration(&mut self, syntax: Syntax<'t>, statement: Syntax<'t>) -> bool {
         let kind = match syntax.kind() {
-            "lexical_declaration" | "variable_declaration" => {
-                let kind = if syntax.has("const") { "const" } else { "variable" };
+            "lexical_declaration" | "variable_declaration" | "using_declaration" => {
+                let kind = if syntax.has("let") || syntax.has("var") { "variable" } else { "const" };
                 let declarators = syntax.children().filter(|child| child.kind() == "variable_declarator");
                 declarators.for_each(|declarator| self.variable(declarator, Statement { syntax: statement, kind }));
                 return true;
@@ -172,6 +180,11 @@ impl<'t> Walker<'_, 't> {
         }
         if binding.nature == Nature::Symbol {
             self.symbol(binding.node, name.text(), name.start(), syntax, statement);
+            // Where a component called `Error` is imported, the type of that name is still the global one.
+            if statement.kind == "function" && !self.is_javascript && name.text().starts_with(char::is_uppercase) {
+                let types = self.out.text(Space::Type.name());
+                self.out.facts.excluded_from(binding.node, types);
+            }
         }
     }
 
@@ -261,6 +274,7 @@ impl<'t> Walker<'_, 't> {
             (Some(annotation), _) => {
                 let declared = self.annotation(annotation);
                 self.out.typed_as(node, declared);
+                self.pass_guard(declared, node);
                 self.optional_expression(value, declared);
             }
             (None, Some(value)) => self.define(node, value, None),

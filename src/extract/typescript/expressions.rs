@@ -64,6 +64,7 @@ impl<'t> Walker<'_, 't> {
             "subscript_expression" => {
                 let (object, index) = (self.optional_expression(syntax.field("object"), None), syntax.field("index")?);
                 self.expression(index, None);
+                self.last_receiver = object;
                 self.out.element(
                     object,
                     if index.kind() == "number" { index.text() } else { string_literal(index).unwrap_or("[]") },
@@ -103,6 +104,7 @@ impl<'t> Walker<'_, 't> {
         let is_literal = is_function(inner) || matches!(inner.kind(), "class" | "object");
         if !is_literal || wrappers.clone().any(|wrapper| self.docs.cast(wrapper).is_some()) {
             let value = self.expression(syntax, expected);
+            self.pass_guard(value, node);
             return self.out.takes(node, value);
         }
         for wrapper in wrappers {
@@ -137,6 +139,7 @@ impl<'t> Walker<'_, 't> {
                     Role::Type => self.import_type(object).or_else(|| self.reference(object, role).0),
                     _ => self.expression(object, None),
                 };
+                self.last_receiver = receiver;
                 let member = self.out.member(receiver, name.text());
                 let site = self.out.site(name.start(), name.text(), role, member, Space::Value.name());
                 self.out.receiver(site, object);
@@ -189,6 +192,11 @@ impl<'t> Walker<'_, 't> {
 
     fn assignment(&mut self, syntax: Syntax<'t>) -> Value {
         let (left, right) = (syntax.field("left")?, syntax.field("right")?);
+        if syntax.has("using") {
+            let value = self.expression(right, None);
+            self.variable_pattern(left, value, None);
+            return None;
+        }
         if matches!(left.kind(), "object_pattern" | "array_pattern") {
             let value = self.expression(right, None);
             self.destructure(left, value, &mut |walker, name, value| {
@@ -209,6 +217,11 @@ impl<'t> Walker<'_, 't> {
         // The right side still sees what was known of the target, unless it needs the target's type.
         let value = if takes_context(right) {
             let (target, _) = self.reference(left, Role::Write);
+            if self.is_javascript && right.kind() == "function_expression" && left.field("object").is_some() {
+                let (function, this) = (self.out.node(), self.out.inferred(self.last_receiver));
+                self.function_value(function, right, target, Receiver { this, ..Receiver::default() });
+                return Some(function);
+            }
             self.expression(right, target)
         } else {
             let value = self.expression(right, None);

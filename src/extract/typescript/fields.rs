@@ -19,9 +19,8 @@ pub struct Field<'t> {
     whole: Syntax<'t>,
     within: Scope,
     in_constructor: bool,
-    /// The member as an expression, and as the parent class has it.
+    /// The member as an expression.
     access: Value,
-    inherited: Value,
     declared: Option<Value>,
     value: Value,
 }
@@ -59,8 +58,7 @@ impl<'t> Walker<'_, 't> {
         });
         self.narrowings.forget(access);
         let (within, in_constructor) = (self.out.within, self.function.in_constructor);
-        let field =
-            Field { owner, side, name, receiver, whole, within, in_constructor, access, inherited, declared, value };
+        let field = Field { owner, side, name, receiver, whole, within, in_constructor, access, declared, value };
         self.assigned.fields.push(field);
         Some(value)
     }
@@ -72,17 +70,29 @@ impl<'t> Walker<'_, 't> {
         // Whether a comment gives each member's type.
         let mut is_documented: FxHashMap<Node, bool> = FxHashMap::default();
         let mut members = Vec::with_capacity(fields.len());
-        for &Field { owner, side, name, receiver, whole, within, access, declared, .. } in &fields {
-            let member = if let Some(member) = self.assigned.member(owner, side, unquoted(name)) {
+        let mut holders = FxHashMap::default();
+        for &Field { owner, side, name, receiver, whole, within, in_constructor, access, declared, .. } in &fields {
+            let known = self.assigned.member(owner, side, unquoted(name));
+            let may_be_inherited = !in_constructor && self.assigned.derived.contains(&owner);
+            if known.is_some() || may_be_inherited {
                 self.out.within = within;
                 let site = self.out.site(name.start(), unquoted(name), Role::Write, access, Space::Value.name());
                 self.out.receiver(site, receiver);
-                member
-            } else {
-                let member = self.assigned_member(owner, side, name, whole, final_value(whole));
+            }
+            let member = known.unwrap_or_else(|| {
+                let member = if may_be_inherited {
+                    let holder =
+                        *holders.entry((owner, side == Side::Static)).or_insert_with(|| self.last_resort(owner, side));
+                    let member = self.out.node();
+                    self.out.declares(holder, unquoted(name), Side::Instance, member);
+                    self.assigned_symbol(member, (owner, side), name, whole, final_value(whole));
+                    member
+                } else {
+                    self.assigned_member(owner, side, name, whole, final_value(whole))
+                };
                 is_documented.insert(member, false);
                 member
-            };
+            });
             if declared.is_some() {
                 is_documented.entry(member).and_modify(|known| *known = true);
             }
@@ -95,8 +105,17 @@ impl<'t> Walker<'_, 't> {
             }
             if is_open {
                 self.out.takes(member, field.value);
-                self.out.takes(member, field.inherited.filter(|_| !field.in_constructor));
             }
         }
+    }
+
+    /// A type whose members the class has only if no ancestor does.
+    fn last_resort(&mut self, class: Node, side: Side) -> Node {
+        let holder = self.out.new_shape();
+        // The class's type parameters may be in its members' types.
+        self.out.facts.open(holder);
+        let target = self.out.inferred(Some(holder));
+        self.out.forwards(class, side, target);
+        holder
     }
 }

@@ -9,6 +9,9 @@ use super::{Walker, jsdoc, unwrapped};
 use crate::extract::builder::{MANY, Side, Value};
 use crate::extract::tree::Syntax;
 
+/// The key under which a function's type declares its `this` parameter.
+const THIS: &str = "(this)";
+
 /// What the code being read knows of the functions around it.
 #[derive(Default)]
 pub struct Enclosing<'t> {
@@ -183,6 +186,9 @@ impl<'t> Walker<'_, 't> {
         let outer = (self.function.receiver, self.function.result, self.function.in_constructor);
         if syntax.kind() != "arrow_function" {
             self.function.receiver = plan.receiver;
+            if let Some(expected) = self.out.member(plan.expected, THIS) {
+                self.function.receiver.this = self.out.either([Some(expected), plan.receiver.this]);
+            }
         }
         self.function.in_constructor = matches!(plan.owner, Some((_, Side::Static)));
         self.function.depth += 1;
@@ -191,7 +197,7 @@ impl<'t> Walker<'_, 't> {
             walker.with_type_parameters(signature, syntax, |walker| {
                 let expected = doc.and_then(|doc| walker.documented_function(syntax, doc)).or(plan.expected);
                 let callback = walker.out.call(expected, arity(syntax).1.min(32));
-                walker.parameters(signature, syntax, doc, callback);
+                walker.parameters(signature, syntax, doc, plan, callback);
                 walker.result(signature, syntax, doc, plan, callback)
             })
         });
@@ -203,7 +209,14 @@ impl<'t> Walker<'_, 't> {
         Some(result)
     }
 
-    fn parameters(&mut self, signature: Node, function: Syntax<'t>, doc: Option<Syntax<'t>>, callback: Value) {
+    fn parameters(
+        &mut self,
+        signature: Node,
+        function: Syntax<'t>,
+        doc: Option<Syntax<'t>>,
+        plan: Plan,
+        callback: Value,
+    ) {
         let mut position = 0;
         let mut seen = Vec::new();
         for Parameter { syntax, pattern, annotation, default } in parameters_of(function) {
@@ -214,6 +227,9 @@ impl<'t> Walker<'_, 't> {
             let declared = self.optional_annotation(annotation);
             if pattern.kind() == "this" {
                 self.function.receiver.this = declared;
+                if let Some((declared, (owner, side))) = declared.zip(plan.owner) {
+                    self.out.declares(owner, THIS, side, declared);
+                }
                 continue;
             }
             for mention in first_mention..self.mentioned.len() {
@@ -287,6 +303,7 @@ impl<'t> Walker<'_, 't> {
         plan: Plan,
     ) -> Value {
         let inner = if annotation.kind().ends_with("annotation") { annotation.first()? } else { annotation };
+        let inner = inner.child("type_predicate").filter(|_| inner.kind() == "asserts").unwrap_or(inner);
         match inner.kind() {
             "this_type" if function.kind().contains("method") && !function.has("get") => {
                 self.out.facts.returns_receiver(signature)
@@ -295,11 +312,20 @@ impl<'t> Walker<'_, 't> {
                 let guarded = self.optional_annotation(inner.field("type"))?;
                 let name = inner.field("name")?.text();
                 let position = parameters_of(function).position(|parameter| parameter.pattern.text() == name)?;
-                self.out.facts.guard(plan.owner?.0, position as u32, guarded);
+                let (owner, position) = (plan.owner?.0, position as u32);
+                self.out.facts.guard(owner, position, guarded);
+                self.last_guard = Some((owner, position, guarded));
             }
             _ => return self.annotation(annotation),
         }
         None
+    }
+
+    /// Makes a variable a type guard if the type just read for it is one's. Guards are found by name, not by type.
+    pub(super) fn pass_guard(&mut self, function: Value, variable: Node) {
+        if let Some((_, position, guarded)) = self.last_guard.filter(|(owner, ..)| Some(*owner) == function) {
+            self.out.facts.guard(variable, position, guarded);
+        }
     }
 
     pub(super) fn returned(&mut self, value: Option<Syntax<'t>>) {

@@ -96,6 +96,9 @@ impl<'t> Walker<'_, 't> {
         if kind != "constructor" {
             self.declares(shape, key, side, node);
         }
+        if kind == "property" {
+            self.tag_member(node, member, annotation, value);
+        }
         if kind == "property" && annotation.is_none() && !is_accessor(member) && value.is_none_or(is_nothing) {
             self.typed_by_assignments(node);
         }

@@ -20,6 +20,7 @@ mod prototypes;
 pub mod repair;
 mod scope;
 mod statements;
+mod tags;
 
 use ark_rules::cell::{Node, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,6 +49,8 @@ pub fn extract(out: &mut Builder<'_>) {
         container,
         mentioned: Vec::new(),
         last_arguments: [None; 2],
+        last_receiver: None,
+        last_guard: None,
         type_parameter_owners: FxHashMap::default(),
         exported_later: Vec::new(),
         is_javascript,
@@ -66,6 +69,7 @@ pub fn extract(out: &mut Builder<'_>) {
     walker.read_statements(root);
     documented.into_iter().for_each(|documented| walker.documented_declarations(documented));
     walker.settle_fields();
+    walker.settle_exports();
     for node in std::mem::take(&mut walker.exported_later) {
         walker.out.add_modifier(node, "exported");
     }
@@ -81,6 +85,10 @@ struct Walker<'b, 't> {
     mentioned: Vec<Node>,
     /// The first arguments of the call just read, which a type guard may have tested.
     last_arguments: [Value; 2],
+    /// The receiver of the member access just read.
+    last_receiver: Value,
+    /// The function, position and type of the type guard last read.
+    last_guard: Option<(Node, u32, Node)>,
     type_parameter_owners: FxHashMap<Node, Node>,
     /// Declarations that an export list names, which may come before them.
     exported_later: Vec<Node>,

@@ -1,8 +1,12 @@
 //! Conditions. Where one proves more of a value's type, the value gets a fresh node for as long as the proof holds.
 
+use ark_rules::cell::Node;
+
 use super::scope::Space;
-use super::{Walker, unwrapped};
-use crate::extract::builder::Value;
+use super::statements::leaves;
+use super::tags::tag_of;
+use super::{GLOBALS, Walker, string_literal, unwrapped};
+use crate::extract::builder::{Role, Value};
 use crate::extract::narrowings::Narrowing;
 use crate::extract::tree::Syntax;
 
@@ -14,16 +18,8 @@ struct Outcomes {
     when_false: Vec<Narrowing>,
 }
 
-/// Control never passes the end of the statement.
-fn leaves(statement: Syntax<'_>) -> bool {
-    match statement.kind() {
-        "statement_block" | "else_clause" => statement.children().last().is_some_and(leaves),
-        kind => matches!(kind, "return_statement" | "throw_statement" | "continue_statement" | "break_statement"),
-    }
-}
-
 impl<'t> Walker<'_, 't> {
-    fn assuming<T>(&mut self, narrowings: &[Narrowing], read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn assuming<T>(&mut self, narrowings: &[Narrowing], read: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.narrowings.mark();
         self.narrowings.assume(narrowings);
         let result = read(self);
@@ -98,6 +94,11 @@ impl<'t> Walker<'_, 't> {
                 outcomes.value = self.out.either([first.value, second.value.filter(|_| !is_empty)]);
                 outcomes.when_false = [first.when_false, second.when_false].concat();
             }
+            "===" | "==" => outcomes = self.equality(left, right).unwrap_or_default(),
+            "!==" | "!=" => {
+                let Outcomes { when_true, when_false, .. } = self.equality(left, right).unwrap_or_default();
+                (outcomes.when_true, outcomes.when_false) = (when_false, when_true);
+            }
             _ => {
                 let (tested, _) = (self.expression(left, None), self.expression(right, None));
                 if operator == "instanceof"
@@ -105,10 +106,60 @@ impl<'t> Walker<'_, 't> {
                 {
                     let annotation = self.out.annotation(class, &[]);
                     outcomes.when_true.push((original, self.out.narrowed(original, annotation)));
+                    outcomes.when_false.push(self.other_than(original, class));
                 }
             }
         }
         Some(outcomes)
+    }
+
+    /// `shape.kind === "circle"`, `typeof name === "string"`
+    fn equality(&mut self, left: Syntax<'t>, right: Syntax<'t>) -> Option<Outcomes> {
+        let operand = left.field("argument").filter(|_| left.has("typeof"));
+        let value = self.expression(operand.unwrap_or(left), None);
+        let tagged = tag_of(right).and_then(|tag| Some((self.tested(left)?, tag)));
+        self.expression(right, None);
+        let (equal, unequal) = if let Some((tested, tag)) = tagged {
+            (self.having_tag(tested, &[tag]), self.lacking_tag(tested, tag))
+        } else {
+            let primitive = match operand.and(string_literal(right))? {
+                "string" => "String",
+                "number" => "Number",
+                _ => return None,
+            };
+            let (original, class) = (value?, self.out.global(GLOBALS, primitive));
+            let annotation = self.out.annotation(class, &[]);
+            let equal = self.out.node_with(|facts, node| facts.typed_as(node, annotation));
+            ((original, equal), self.other_than(original, class))
+        };
+        Some(Outcomes { value: None, when_true: vec![equal], when_false: vec![unequal] })
+    }
+
+    fn other_than(&mut self, original: Node, class: Node) -> Narrowing {
+        (original, self.out.node_with(|facts, node| facts.narrowed_from(node, original, class)))
+    }
+
+    /// Reads the call if it is `assert(condition)` or `assertCircle(shape)`, whose proof holds for the rest of the block.
+    pub(super) fn assertion(&mut self, call: Syntax<'t>) -> Option<()> {
+        let callee = call.field("function").filter(|_| call.parent().kind() == "expression_statement")?;
+        let proved = if matches!(callee.text(), "assert" | "assert.ok" | "invariant") {
+            let mut arguments = call.field("arguments").filter(|list| list.kind() == "arguments")?.children();
+            let test = arguments.next().filter(|test| string_literal(*test).is_none())?;
+            let (_, site) = self.reference(callee, Role::Call);
+            let proved = self.condition(test, None).when_true;
+            for message in arguments {
+                self.expression(message, None);
+                site.zip(string_literal(message))
+                    .into_iter()
+                    .for_each(|(site, text)| self.out.literal_argument(site, text));
+            }
+            proved
+        } else {
+            callee.field("property").unwrap_or(callee).text().strip_prefix("assert")?;
+            self.guard_call(call).when_true
+        };
+        self.narrowings.assume(&proved);
+        Some(())
     }
 
     /// Whether the function is a type guard is for the rules to say.

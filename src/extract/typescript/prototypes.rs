@@ -25,7 +25,7 @@ fn names_of(function: Syntax<'_>) -> impl Iterator<Item = &str> {
         "assignment_expression" => parent.field("left").map(|left| left.field("property").unwrap_or(left)),
         _ => None,
     };
-    given.into_iter().chain(function.field("name")).map(Syntax::text)
+    given.filter(|name| name.kind().ends_with("identifier")).into_iter().chain(function.field("name")).map(Syntax::text)
 }
 
 fn uses_this(function: Syntax<'_>) -> bool {

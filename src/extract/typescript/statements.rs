@@ -11,6 +11,14 @@ pub fn statements_of(block: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> + Cl
     block.below(is_wrapper).filter(move |syntax| syntax.is_named() && !is_wrapper(*syntax))
 }
 
+/// Control never passes the end of the statement.
+pub fn leaves(statement: Syntax<'_>) -> bool {
+    match statement.kind() {
+        "statement_block" | "else_clause" => statement.children().last().is_some_and(leaves),
+        kind => matches!(kind, "return_statement" | "throw_statement" | "continue_statement" | "break_statement"),
+    }
+}
+
 impl<'t> Walker<'_, 't> {
     /// Binds a block's declarations in the current scope, then reads its statements.
     pub(super) fn statements(&mut self, block: Syntax<'t>) {
@@ -44,11 +52,12 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn statement(&mut self, syntax: Syntax<'t>) {
         match syntax.kind() {
             "statement_block" | "switch_body" => self.local_scope(|walker| walker.statements(syntax)),
+            "switch_statement" => self.switch(syntax),
+            "call_expression" if self.assertion(syntax).is_some() => {}
             "expression_statement"
             | "else_clause"
             | "finally_clause"
             | "try_statement"
-            | "switch_statement"
             | "labeled_statement"
             | "do_statement"
             | "throw_statement" => syntax.children().for_each(|child| self.statement(child)),

@@ -7,6 +7,9 @@ use std::ops::Range;
 use super::Rewrite;
 use super::tokens::{Token, tokenise};
 
+const RESERVED: &str = "break case catch class const continue debugger delete do else export extends false finally for \
+    function if import in instanceof new null return super switch this throw true try typeof var void while with";
+
 /// The rewrites for a text, in order.
 pub(super) fn find(text: &str) -> Vec<Rewrite> {
     let tokens = tokenise(text);
@@ -23,7 +26,8 @@ pub(super) fn find(text: &str) -> Vec<Rewrite> {
         rewrites.extend(place.anonymous_signature().into_iter().flatten());
         rewrites.extend(place.template_escapes());
         rewrites.extend(place.generic_tag().into_iter().flatten());
-        rewrites.extend(place.using_in_loop().into_iter().flatten());
+        rewrites.extend(place.reserved_specifiers().into_iter().flatten());
+        rewrites.extend(place.using_declaration().into_iter().flatten());
     }
     rewrites.sort_by_key(|rewrite| rewrite.range.start);
     rewrites.dedup_by(|later, earlier| later.range.start < earlier.range.end);
@@ -104,7 +108,7 @@ impl<'a> Place<'a> {
             "accessor" => matches!(self.at(-1), "static" | "abstract" | "override") && self.is_before_name(),
             "override" => matches!(self.at(-1), "abstract" | "async") && self.is_before_name(),
             "declare" => self.at(-1) == "static" && self.is_before_name(),
-            "await" => self.at(1) == "using" && self.at(3) == "of",
+            "await" => self.at(1) == "using" && self.token(2).is_word() && matches!(self.at(3), "of" | ":"),
             _ => false,
         };
         is_unknown.then(|| blank(self.token(0).range()))
@@ -130,7 +134,8 @@ impl<'a> Place<'a> {
             }
             "any" | "boolean" | "never" | "number" | "object" | "string" | "symbol" | "unknown" | "void" => {
                 let is_label = self.at(1) == ":" || (self.at(1) == "?" && self.at(2) == ":");
-                is_label && token.within == b'[' && matches!(self.at(-1), "[" | "," | "...")
+                let is_parameter = self.at(-1) == "(" && self.at(1) == ")" && self.at(2) == "=>";
+                is_parameter || (is_label && token.within == b'[' && matches!(self.at(-1), "[" | "," | "..."))
             }
             // No semicolon is inserted before a line that starts like one of these operators.
             "in" | "instanceof" => {
@@ -241,9 +246,19 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// `for (using a of b)` becomes `for (const a of b)`.
-    fn using_in_loop(&self) -> Option<impl Iterator<Item = Rewrite>> {
-        let declares = self.at(0) == "using" && self.token(1).is_word() && self.at(2) == "of";
+    /// Reserved words in an import or export list get `_` as their first letter.
+    fn reserved_specifiers(&self) -> Option<impl Iterator<Item = Rewrite>> {
+        let closer = self.closer(0).filter(|_| self.at(0) == "{" && matches!(self.at(-1), "import" | "export"))?;
+        let list = self.tokens[self.index + 1..closer.index].iter().take_while(|token| token.text != "{");
+        Some(
+            list.filter(|token| RESERVED.split(' ').any(|word| word == token.text)).map(|token| put(token.start, b'_')),
+        )
+    }
+
+    /// `for (using a of b)` and `using a: A = b` get `const` instead.
+    fn using_declaration(&self) -> Option<impl Iterator<Item = Rewrite>> {
+        let is_before_name = self.token(1).is_word() && !self.token(1).starts_line;
+        let declares = self.at(0) == "using" && is_before_name && matches!(self.at(2), "of" | ":");
         declares.then(|| spell(self.token(0).start, "const"))
     }
 

@@ -50,10 +50,19 @@ fn typescript_gaps_give_the_tree_of_their_plain_twin() {
             ("styled.a<{ b: B }>`\n ${c} \\: ${`${d}`}\n`; sql<E[]>``", "styled.a<{ b: B }>(c, `${d}`); sql<E[]>()"),
             ("for (await using a of b) {}", "for (const a of b) {}"),
             ("class A { a: B\n *[c]() {}\n async override d() {} }", "class A { a: B; *[c]() {} async d() {} }"),
+            ("await using a: A = b; using c: C = d", "const a: A = b; const c: C = d"),
+            ("let f: (any) => void", "let f: (a) => void"),
             ("if (a < unique.length) f()", "if (a < b.length) f()"),
             ("declare module 'm' { global { var a: B } }", "declare module 'm' { label: { var a: B } }"),
         ],
     );
+}
+
+#[test]
+fn reserved_words_can_be_exported_and_imported() {
+    let source = "export { a as if, b as default }; import { const as c } from 'm'";
+    let twin = "export { a as d, b as default }; import { e as c } from 'm'";
+    check(parser(tree_sitter_javascript::LANGUAGE), &[(source, twin)]);
 }
 
 #[test]
