@@ -82,7 +82,9 @@ impl<'t> Walker<'_, 't> {
                 if present.iter().all(|arm| Some(arm) == present.first()) {
                     *present.first()?
                 } else {
-                    self.out.either(present)
+                    let union = self.out.either(present.iter().copied());
+                    self.note_union(union, arms(syntax).filter(|arm| !is_absent(*arm)).zip(present));
+                    union
                 }
             }
             "intersection_type" => {

@@ -10,7 +10,7 @@ use super::modules::loaded_specifier;
 use super::objects::entry_name;
 use super::scope::{Nature, Space};
 use super::statements::statements_of;
-use super::{Container, Exports, Walker, unquoted, unwrapped};
+use super::{Container, Exports, Walker, is_function, unquoted, unwrapped};
 use crate::extract::builder::{Role, Side, Value};
 use crate::extract::tree::Syntax;
 
@@ -207,6 +207,25 @@ impl<'t> Walker<'_, 't> {
         let module = self.own_module();
         self.assigned.member_target(module, Side::Static, "")
     }
+}
+
+/// A statement at the top level runs the function at once, or hands it to a wrapper or to `define`, as UMD and AMD do.
+pub fn wraps_module(function: Syntax<'_>) -> bool {
+    let is_around = |syntax: &Syntax<'_>| {
+        matches!(
+            syntax.kind(),
+            "parenthesized_expression" | "unary_expression" | "member_expression" | "arguments" | "call_expression"
+        )
+    };
+    let mut around = std::iter::successors(Some(function.parent()), |inner| Some(inner.parent()));
+    let is_wrapper = |callee: Syntax<'_>| {
+        callee.text() == "define" || is_function(unwrapped(callee.field("object").unwrap_or(callee)))
+    };
+    !function.has("async")
+        && around.clone().take_while(is_around).find_map(|call| call.field("function")).is_some_and(is_wrapper)
+        && around.find(|outer| !is_around(outer)).is_some_and(|statement| {
+            statement.kind() == "expression_statement" && statement.parent().kind() == "program"
+        })
 }
 
 /// The literal in `Object.freeze({})`.

@@ -273,8 +273,7 @@ impl<'t> Walker<'_, 't> {
         match (annotation, value) {
             (Some(annotation), _) => {
                 let declared = self.annotation(annotation);
-                self.out.typed_as(node, declared);
-                self.pass_guard(declared, node);
+                self.declare_type(node, declared);
                 self.optional_expression(value, declared);
             }
             (None, Some(value)) => self.define(node, value, None),

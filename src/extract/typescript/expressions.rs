@@ -4,7 +4,7 @@ use ark_rules::cell::{Node, Site};
 
 use super::functions::Receiver;
 use super::scope::{Nature, Space};
-use super::{Walker, is_function, string_literal, unquoted, unwrapped};
+use super::{Walker, is_function, is_nothing, string_literal, unquoted, unwrapped};
 use crate::extract::builder::{Role, Value};
 use crate::extract::tree::Syntax;
 
@@ -16,6 +16,14 @@ pub fn takes_context(syntax: Syntax<'_>) -> bool {
     let inner = unwrapped(syntax);
     is_function(inner)
         || matches!(inner.kind(), "object" | "array" | "ternary_expression" | "binary_expression" | "jsx_expression")
+}
+
+/// The callee is that of `area.call(this)` or `Shape.prototype.area.apply(shape)`, which call `area`.
+fn calls_receiver(callee: Syntax<'_>, object: Syntax<'_>, name: Syntax<'_>) -> bool {
+    let first_argument = || callee.parent().field("arguments")?.first();
+    matches!(name.text(), "call" | "apply")
+        && (first_argument().is_some_and(|first| first.kind() == "this" || is_nothing(first))
+            || object.field("object").is_some_and(|holder| holder.text().ends_with(".prototype")))
 }
 
 impl<'t> Walker<'_, 't> {
@@ -137,6 +145,7 @@ impl<'t> Walker<'_, 't> {
                 };
                 let receiver = match role {
                     Role::Type => self.import_type(object).or_else(|| self.reference(object, role).0),
+                    Role::Call if calls_receiver(syntax, object, name) => self.reference(object, role).0,
                     _ => self.expression(object, None),
                 };
                 self.last_receiver = receiver;

@@ -3,9 +3,10 @@
 use ark_rules::cell::Node;
 use rustc_hash::FxHashMap;
 
+use super::commonjs::wraps_module;
 use super::declarations::Statement;
 use super::scope::{Binding, Nature, Space};
-use super::{Walker, jsdoc, unwrapped};
+use super::{Container, Exports, Walker, jsdoc, unwrapped};
 use crate::extract::builder::{MANY, Side, Value};
 use crate::extract::tree::Syntax;
 
@@ -280,6 +281,9 @@ impl<'t> Walker<'_, 't> {
         self.function.result =
             Some(Returning { signature, gathered, expected, is_arrow: function.kind() == "arrow_function" });
         if body.kind() == "statement_block" {
+            if self.is_javascript && self.function.depth == 1 && wraps_module(function) {
+                self.container = Container { has_symbols: true, exports: Exports::Marked, ..self.container };
+            }
             self.hoist_variables(body);
             self.statements(body);
         } else {

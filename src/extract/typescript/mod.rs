@@ -51,6 +51,7 @@ pub fn extract(out: &mut Builder<'_>) {
         last_arguments: [None; 2],
         last_receiver: None,
         last_guard: None,
+        mixed_unions: FxHashMap::default(),
         type_parameter_owners: FxHashMap::default(),
         exported_later: Vec::new(),
         is_javascript,
@@ -89,6 +90,8 @@ struct Walker<'b, 't> {
     last_receiver: Value,
     /// The function, position and type of the type guard last read.
     last_guard: Option<(Node, u32, Node)>,
+    /// The unions of one object type with primitives, and the variables declared as one.
+    mixed_unions: FxHashMap<Node, narrowing::MixedUnion>,
     type_parameter_owners: FxHashMap<Node, Node>,
     /// Declarations that an export list names, which may come before them.
     exported_later: Vec<Node>,

@@ -10,6 +10,14 @@ use crate::extract::builder::{Role, Value};
 use crate::extract::narrowings::Narrowing;
 use crate::extract::tree::Syntax;
 
+/// A union such as `Options | string`.
+#[derive(Clone, Copy)]
+pub struct MixedUnion {
+    object: Node,
+    /// The primitives' type, if they have just one.
+    primitive: Value,
+}
+
 /// A condition's value, and what each outcome proves.
 #[derive(Default)]
 struct Outcomes {
@@ -25,6 +33,26 @@ impl<'t> Walker<'_, 't> {
         let result = read(self);
         self.narrowings.undo(mark);
         result
+    }
+
+    pub(super) fn note_union(&mut self, union: Value, arms: impl Iterator<Item = (Syntax<'t>, Value)>) -> Option<()> {
+        let is_primitive = |(arm, _): &(Syntax<'t>, Value)| {
+            arm.kind() == "literal_type" || matches!(arm.text(), "string" | "number" | "boolean")
+        };
+        let (primitives, others): (Vec<_>, Vec<_>) = arms.partition(is_primitive);
+        let (&[(_, Some(object))], &(_, first)) = (&others[..], primitives.first()?) else { return None };
+        let primitive = first.filter(|_| primitives.iter().all(|(_, other)| *other == first));
+        self.mixed_unions.insert(union?, MixedUnion { object, primitive });
+        Some(())
+    }
+
+    /// Gives a variable the annotation's type, with all that a condition can make of it.
+    pub(super) fn declare_type(&mut self, variable: Node, annotation: Value) {
+        self.out.typed_as(variable, annotation);
+        self.pass_guard(annotation, variable);
+        if let Some(&union) = annotation.and_then(|annotation| self.mixed_unions.get(&annotation)) {
+            self.mixed_unions.insert(variable, union);
+        }
     }
 
     /// `if` and `while`.
@@ -119,20 +147,32 @@ impl<'t> Walker<'_, 't> {
         let value = self.expression(operand.unwrap_or(left), None);
         let tagged = tag_of(right).and_then(|tag| Some((self.tested(left)?, tag)));
         self.expression(right, None);
-        let (equal, unequal) = if let Some((tested, tag)) = tagged {
-            (self.having_tag(tested, &[tag]), self.lacking_tag(tested, tag))
-        } else {
-            let primitive = match operand.and(string_literal(right))? {
-                "string" => "String",
-                "number" => "Number",
-                _ => return None,
-            };
-            let (original, class) = (value?, self.out.global(GLOBALS, primitive));
-            let annotation = self.out.annotation(class, &[]);
-            let equal = self.out.node_with(|facts, node| facts.typed_as(node, annotation));
-            ((original, equal), self.other_than(original, class))
+        let (equal, unequal) = match tagged {
+            Some((tested, tag)) => (self.having_tag(tested, &[tag]), Some(self.lacking_tag(tested, tag))),
+            None => self.type_test(value?, operand.and(string_literal(right))?)?,
         };
-        Some(Outcomes { value: None, when_true: vec![equal], when_false: vec![unequal] })
+        Some(Outcomes { value: None, when_true: vec![equal], when_false: Vec::from_iter(unequal) })
+    }
+
+    /// The original where `typeof` gives this answer, and where it does not.
+    fn type_test(&mut self, original: Node, answer: &str) -> Option<(Narrowing, Option<Narrowing>)> {
+        let union = self.mixed_unions.get(&original).copied();
+        let class = match answer {
+            "string" => self.out.global(GLOBALS, "String"),
+            "number" => self.out.global(GLOBALS, "Number"),
+            "object" | "function" => return Some((self.known_as(original, union?.object), None)),
+            _ => return None,
+        };
+        let primitive = self.out.annotation(class, &[]);
+        let rest = match union.filter(|union| union.primitive == Some(primitive)) {
+            Some(union) => self.known_as(original, union.object),
+            None => self.other_than(original, class),
+        };
+        Some((self.known_as(original, primitive), Some(rest)))
+    }
+
+    fn known_as(&mut self, original: Node, annotation: Node) -> Narrowing {
+        (original, self.out.node_with(|facts, node| facts.typed_as(node, annotation)))
     }
 
     fn other_than(&mut self, original: Node, class: Node) -> Narrowing {

@@ -35,7 +35,7 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn parameter_pattern(&mut self, pattern: Syntax<'t>, value: Value) {
         self.destructure(pattern, value, &mut |walker, name, value| {
             let binding = walker.declare(name, Space::Value as u8, Nature::Local);
-            walker.out.typed_as(binding.node, value);
+            walker.declare_type(binding.node, value);
         });
     }
 

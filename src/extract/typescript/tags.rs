@@ -12,7 +12,7 @@ use crate::extract::tree::Syntax;
 /// Cases that fall through past this many narrow nothing.
 const MAX_CASES: usize = 32;
 
-/// A literal after "", or an enum's member after the enum's name.
+/// A literal after "", a constant's name after "typeof", or an enum's member after the enum's name.
 type Tag<'t> = (&'t str, &'t str);
 
 /// The value that an expression or a type stands for, if it has only one spelling.
@@ -22,6 +22,7 @@ pub fn tag_of(syntax: Syntax<'_>) -> Option<Tag<'_>> {
         "literal_type" | "type_query" => tag_of(syntax.first()?),
         "string" if !text.contains('\\') => Some(("", unquoted(syntax))),
         "number" if text.bytes().all(|digit| digit.is_ascii_digit()) => Some(("", text)),
+        "identifier" if text.len() > 1 && !text.contains(char::is_lowercase) => Some(("typeof", text)),
         "true" | "false" => Some(("", text)),
         "member_expression" | "nested_type_identifier" => {
             let mut path = text.rsplit('.');

@@ -20,21 +20,22 @@ const MAX_PARAMETERS: usize = 64;
 
 /// The file's types and imports, and a "doc" node that starts where each documented piece of code does.
 pub fn parse(tree: &Tree<'_>) -> Draft {
-    let (mut drafts, mut parts) = (Vec::new(), (Vec::new(), Vec::new()));
+    let (mut drafts, mut all_overloads, mut last_description) = (Vec::new(), Vec::new(), Vec::new());
     let comments = tree.comments(0..tree.source.len());
     for (position, comment) in comments.iter().enumerate() {
         let text = tree.slice(comment.clone());
         if text.len() > "/***/".len() && text.starts_with("/**") && text.ends_with("*/") {
             let tags::Comment { declarations, overloads, description } = tags::parse(tree.source, comment.clone());
             drafts.extend(declarations);
-            parts.0.extend(overloads);
-            parts.1 = description;
+            all_overloads.extend(overloads);
+            all_overloads.truncate(tags::MAX_PARTS);
+            last_description = description;
         }
         let after = tree.slice(comment.end..tree.source.len());
         let code = tree.source.len() - after.trim_start().len();
         let is_last = comments.get(position + 1).is_none_or(|next| next.start != code);
-        if is_last && parts.0.len() + parts.1.len() > 0 {
-            drafts.push(Draft::new("doc", code..code, parts.1.drain(..).chain(parts.0.drain(..))));
+        if is_last && all_overloads.len() + last_description.len() > 0 {
+            drafts.push(Draft::new("doc", code..code, last_description.drain(..).chain(all_overloads.drain(..))));
         }
     }
     Draft::new("program", 0..0, drafts)
@@ -212,3 +213,6 @@ impl<'t> Walker<'_, 't> {
         self.optional_annotation(doc.field("type").filter(|_| is_own))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,6 +7,8 @@ use crate::extract::tree::Draft;
 
 /// A dotted name such as `options.cache.size` has at most this many parts.
 const MAX_PATH: usize = 8;
+/// A comment gives its templates to this many types, and says this many things of one besides its entries.
+pub const MAX_PARTS: usize = 32;
 
 /// What a comment says.
 #[derive(Default)]
@@ -56,11 +58,12 @@ pub fn parse(source: &str, comment: Range<usize>) -> Comment {
     let templates = (!templates.is_empty())
         .then(|| Draft::new("type_parameters", comment.clone(), templates).named("type_parameters"));
     let declares_type = groups.iter().any(|group| matches!(group.tag, "typedef" | "callback"));
-    for group in groups {
+    for (position, group) in groups.into_iter().enumerate() {
+        let templates = templates.as_ref().filter(|_| position < MAX_PARTS).cloned();
         match group.tag {
-            "" => parsed.description = group.signature(templates.clone().filter(|_| !declares_type)).children,
-            "overload" => parsed.overloads.push(group.signature(templates.clone()).named("overload")),
-            _ => parsed.declarations.extend(group.alias(templates.clone())),
+            "" => parsed.description = group.signature(templates.filter(|_| !declares_type)).children,
+            "overload" => parsed.overloads.push(group.signature(templates).named("overload")),
+            _ => parsed.declarations.extend(group.alias(templates)),
         }
     }
     parsed
@@ -71,6 +74,7 @@ impl Group<'_> {
         let field = match tag {
             "param" | "arg" | "argument" if self.tag != "typedef" => return self.add_entry(reader, false),
             "property" | "prop" if self.tag == "typedef" => return self.add_entry(reader, true),
+            _ if self.parts.len() >= MAX_PARTS => return None,
             "returns" | "return" => "return_type",
             "type" => "type",
             "this" => "this",
