@@ -17,6 +17,7 @@ pub mod summary;
 mod texts;
 pub mod threads;
 pub mod tools;
+pub mod ui;
 pub mod vocab;
 pub mod why;
 pub mod workspace;

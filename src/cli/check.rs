@@ -7,7 +7,8 @@ use clap::{Args, ValueHint};
 use miette::miette;
 
 use super::{WorkspaceArguments, output};
-use crate::vocab::report::{self, Format, text};
+use crate::ui;
+use crate::vocab::report::{ci, text, write_json};
 use crate::vocab::{Architecture, SCHEMA};
 use crate::workspace::Workspace;
 
@@ -31,6 +32,23 @@ pub struct Arguments {
     workspace: WorkspaceArguments,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// For GitHub code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
+    /// A test report, with a case for each concept and rule
+    Junit,
+    /// One page, with the findings and a map of dependencies
+    Html,
+}
+
 const EXAMPLES: &str = "\
 Examples:
   ark check
@@ -51,14 +69,25 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         let scope = architecture.scope(&index, &from_root(file, &workspace))?;
         match arguments.format {
             Format::Text => output::print(|out| out.write_all(text::scope(&scope).as_bytes()))?,
-            Format::Json => output::print(|out| report::write_json(&scope, out))?,
+            Format::Json => output::print(|out| write_json(&scope, out))?,
             _ => return Err(miette!("`--for` prints only text or json")),
         };
         return Ok(ExitCode::SUCCESS);
     }
 
     let report = architecture.check(&index)?;
-    output::print(|out| report::write(&report, arguments.format, out))?;
+    match arguments.format {
+        Format::Text => output::print(|out| out.write_all(text::check(&report).as_bytes())),
+        Format::Json => output::print(|out| write_json(&report, out)),
+        Format::Sarif => output::print(|out| write_json(&ci::sarif(&report), out)),
+        Format::Github => output::print(|out| ci::github(&report, out)),
+        Format::Gitlab => output::print(|out| write_json(&ci::gitlab(&report), out)),
+        Format::Junit => output::print(|out| ci::junit(&report, out)),
+        Format::Html => {
+            let page = ui::report::html(&workspace, &architecture, &index, &report)?;
+            output::print(|out| out.write_all(page.as_bytes()))
+        }
+    }?;
     report.problems().into_iter().for_each(|problem| output::error(&problem.error.clone().into()));
     Ok(ExitCode::from(report.exit_code()))
 }

@@ -23,6 +23,7 @@ mod skill;
 mod source_file;
 mod symbol;
 mod syntax;
+mod ui;
 mod why;
 
 use std::ffi::OsString;
@@ -65,6 +66,7 @@ enum Command {
     Index(index::Arguments),
     McpServer(Box<mcp_server::Arguments>),
     Invoke(Box<invoke::Arguments>),
+    Ui(ui::Arguments),
     Dump(Box<dump::Arguments>),
     Export(export::Arguments),
     Symbol(symbol::Arguments),
@@ -91,6 +93,7 @@ pub fn main() -> ExitCode {
         Command::Index(arguments) => index::run(arguments),
         Command::McpServer(arguments) => mcp_server::run(*arguments),
         Command::Invoke(arguments) => invoke::run(*arguments),
+        Command::Ui(arguments) => ui::run(arguments),
         Command::Dump(arguments) => dump::run(*arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Symbol(arguments) => symbol::run(arguments),

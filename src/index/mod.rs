@@ -119,6 +119,11 @@ impl Index {
         Index { base, linked, overlay: Arc::new(overlay), masked, work }
     }
 
+    /// Whether one of the two was refreshed from the other, and no file had changed.
+    pub fn is_same(&self, other: &Index) -> bool {
+        Arc::ptr_eq(&self.overlay, &other.overlay)
+    }
+
     pub fn work(&self) -> Work {
         self.work
     }

@@ -9,6 +9,7 @@
 //! # Ok(()) }
 //! ```
 
+mod masking;
 mod sources;
 #[cfg_attr(not(target_os = "linux"), path = "no_watcher.rs")]
 mod watcher;
@@ -16,6 +17,7 @@ mod watcher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub use masking::Masking;
 use rustc_hash::FxHashSet;
 pub use sources::SourceText;
 use sources::Sources;
@@ -27,7 +29,7 @@ use crate::query::{Engine, Error, Request};
 use crate::workspace::{ReadError, Workspace};
 
 /// Folders that say what a query means. They count even where an ignore file keeps the scan out.
-const CONFIGURATION: [&str; 3] = [".ark", ".ark/rules", ".arcscope"];
+pub const CONFIGURATION: [&str; 3] = [".ark", ".ark/rules", ".arcscope"];
 
 pub struct Live {
     workspace: Workspace,

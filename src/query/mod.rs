@@ -21,6 +21,7 @@ mod library;
 mod lower;
 mod notes;
 mod pattern;
+mod proof;
 mod request;
 mod rows;
 mod sorts;
@@ -36,6 +37,7 @@ use facts::{Cells, Facts};
 use layer::Layer;
 use lower::Lowered;
 pub use notes::{Note, NoteKind};
+pub use proof::Reason;
 pub use request::{Binding, DEFAULT_TIMEOUT, Request, files_at, symbols_named};
 
 use crate::eval::{Evaluator, Options, Source, Value};

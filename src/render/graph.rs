@@ -33,14 +33,14 @@ pub(super) fn write_mermaid(answer: &Answer, out: &mut dyn Write) -> io::Result<
 
 /// Nodes are numbered, so no name from the repository is ever an identifier.
 #[derive(Default)]
-struct Graph {
-    numbers: BTreeMap<Cell, usize>,
+pub(crate) struct Graph {
+    pub numbers: BTreeMap<Cell, usize>,
     labels: Vec<String>,
-    edges: BTreeMap<(usize, usize), Tier>,
+    pub edges: BTreeMap<(usize, usize), Tier>,
 }
 
 impl Graph {
-    fn of(answer: &Answer) -> Graph {
+    pub fn of(answer: &Answer) -> Graph {
         let mut graph = Graph::default();
         for row in &answer.rows {
             match (answer.shape, &row.cells[..]) {

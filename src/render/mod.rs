@@ -8,6 +8,7 @@ mod text;
 
 use std::io::{self, Write};
 
+pub(crate) use graph::Graph;
 pub use json::{row_to_json, to_json, write_json};
 
 use crate::query::{Answer, Place, Tier};

@@ -1,5 +1,6 @@
 //! One call of a tool: its arguments, the queries that it runs, and the source that it quotes.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -11,13 +12,13 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::{Arguments, invalid};
 use super::explain::as_rules;
-use super::masking::{Masking, mask_names};
 use super::reply::{Item, Layout, Section, clip};
 use super::{Failure, Reply, Settings};
 use crate::eval::Source;
-use crate::live::{Moment, SourceText};
+use crate::live::{Masking, Moment, SourceText};
 use crate::modules;
 use crate::query::{Answer, Binding, Cell, Engine, Note, NoteKind, Request, Row, Tier, files_at};
+use crate::workspace::secrets::mask_evident;
 
 /// Less than any client waits.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -238,4 +239,13 @@ pub(super) fn tally(rows: &[Row]) -> String {
     let parts: Vec<String> =
         counts.iter().filter(|it| it.1 > 0).map(|(tier, count)| format!("{count} {tier}")).collect();
     if counts[0].1 == rows.len() { String::new() } else { format!(" ({})", parts.join(", ")) }
+}
+
+/// For the tools that read the index itself, and so may repeat a secret that is part of a name.
+fn mask_names(item: &mut Item) {
+    for text in [&mut item.name, &mut item.detail, &mut item.source] {
+        if let Cow::Owned(masked) = mask_evident(text).text {
+            *text = masked;
+        }
+    }
 }

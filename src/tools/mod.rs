@@ -1,7 +1,7 @@
 //! The tools that agents call. MCP and `ark invoke` share this one dispatcher.
 //!
 //! A tool is declared in `catalog`. It binds its arguments into queries from `rules/tools/`, and arranges their
-//! rows as a [`Reply`]. Source text leaves only through `call` and `masking`.
+//! rows as a [`Reply`]. Source text leaves only through `call`.
 
 mod architecture;
 mod arguments;
@@ -15,7 +15,6 @@ mod files;
 mod freeform;
 mod graph;
 mod impact;
-mod masking;
 mod references;
 mod reply;
 mod symbols;

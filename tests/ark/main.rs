@@ -23,5 +23,6 @@ mod setup;
 mod skills;
 pub mod support;
 mod tools;
+mod ui;
 mod untidy;
 mod vocab;

@@ -26,7 +26,7 @@ fn all_findings(checks: &[Check]) -> impl Iterator<Item = (&Check, &Finding)> {
     checks.iter().flat_map(|check| check.findings.iter().map(move |finding| (check, finding)))
 }
 
-pub(super) fn sarif(report: &Report) -> Value {
+pub fn sarif(report: &Report) -> Value {
     let checks = checks(report);
     let description = |text: &str| message(&text.chars().take(LONGEST_DESCRIPTION).collect::<String>());
     let rule = |check: &Check| {
@@ -77,7 +77,7 @@ fn uri(path: &str) -> String {
         .collect()
 }
 
-pub(super) fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| escape::line(&data(text)).replace(':', "%3A").replace(',', "%2C");
     for (check, finding) in all_findings(&checks(report)) {
@@ -89,7 +89,7 @@ pub(super) fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", totals(report))
 }
 
-pub(super) fn gitlab(report: &Report) -> Value {
+pub fn gitlab(report: &Report) -> Value {
     let entry = |(check, finding): (&Check, &Finding)| {
         json!({
             "description": finding.message.replace('\n', "; "),
@@ -102,7 +102,7 @@ pub(super) fn gitlab(report: &Report) -> Value {
     all_findings(&checks(report)).map(entry).collect()
 }
 
-pub(super) fn junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let checks = checks(report);
     let having = |level| checks.iter().filter(|check| check.findings.iter().any(|it| it.level == level)).count();
     let counts =

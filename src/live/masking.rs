@@ -1,31 +1,20 @@
 //! The index with no secret in it. Masking a query's output would not do, since a query can take a text apart.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::reply::Item;
+use super::Moment;
 use crate::eval::{RelationId, Shape, Source, Value};
-use crate::live::Moment;
 use crate::query::Tier;
-use crate::workspace::secrets::{MASK, mask_evident};
+use crate::workspace::secrets::MASK;
 
 /// The tables that quote source, their columns that do, and the table that has each row's file.
 const QUOTING: [(&str, &[usize], &str); 2] =
     [("declaration_text", &[3, 4], "declaration"), ("site_argument", &[1], "site")];
 
-/// For the tools that read the index itself, and so may repeat a secret that is part of a name.
-pub(super) fn mask_names(item: &mut Item) {
-    for text in [&mut item.name, &mut item.detail, &mut item.source] {
-        if let Cow::Owned(masked) = mask_evident(text).text {
-            *text = masked;
-        }
-    }
-}
-
 /// Gives the mask in place of each text that holds a secret.
-pub(super) struct Masking<'a> {
+pub struct Masking<'a> {
     now: &'a Moment,
     tables: Vec<(RelationId, &'static [usize], Shape)>,
 }

@@ -1,0 +1,121 @@
+//! The questions that the page may ask. None of them writes anything.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::answers::{self, Question};
+use super::completion;
+use super::map::{Map, Scope};
+use super::project::Project;
+use crate::query::Error;
+use crate::vocab::Architecture;
+use crate::workspace::secrets::mask_evident;
+
+#[derive(Deserialize)]
+struct Call {
+    #[serde(default)]
+    project: usize,
+    #[serde(flatten)]
+    ask: Ask,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "lowercase")]
+enum Ask {
+    Projects,
+    Revision,
+    Summary,
+    Check,
+    Concept { id: String },
+    Relations,
+    Names { word: String },
+    Map { scope: Scope },
+    Edge { scope: Scope, from: String, to: String },
+    Query { question: Question },
+    Graph { question: Question },
+    Proof { question: Question, row: usize },
+    Source { file: String, line: i64 },
+    Why { file: String, line: u32, column: u32 },
+}
+
+/// Stops a query when the page hangs up, as it does at each keystroke.
+#[derive(Default)]
+struct CancelOnDrop(Arc<AtomicBool>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// A mistake in a query is an answer like any other: `{"error": ...}` in place of `{"data": ...}`.
+pub(super) async fn respond(State(projects): State<Arc<[Project]>>, body: String) -> impl IntoResponse {
+    let guard = CancelOnDrop::default();
+    let cancelled = Arc::clone(&guard.0);
+    let failure = |status, message: String| (status, json!({ "error": answers::error(&Error::unplaced(message)) }));
+    let (status, mut reply) = match serde_json::from_str(&body) {
+        Err(error) => failure(StatusCode::BAD_REQUEST, error.to_string()),
+        Ok(call) => match tokio::task::spawn_blocking(move || answer(&projects, call, cancelled)).await {
+            Ok(Ok(data)) => (StatusCode::OK, json!({ "data": data })),
+            Ok(Err(error)) => (StatusCode::OK, json!({ "error": answers::error(&error) })),
+            Err(error) => failure(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()),
+        },
+    };
+    mask_names(&mut reply);
+    (status, [(CONTENT_TYPE, "application/json")], reply.to_string())
+}
+
+/// Even a name can be a secret, and the check and `ark why` read the index as it is.
+fn mask_names(value: &mut Value) {
+    match value {
+        Value::String(text) => {
+            if let Cow::Owned(masked) = mask_evident(text).text {
+                *text = masked;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(mask_names),
+        Value::Object(fields) => fields.values_mut().for_each(mask_names),
+        _ => {}
+    }
+}
+
+fn answer(projects: &[Project], call: Call, cancelled: Arc<AtomicBool>) -> Result<Value, Error> {
+    let project = projects.get(call.project).ok_or_else(|| Error::unplaced("there is no such project"))?;
+    match call.ask {
+        Ask::Projects => Ok(projects.iter().map(Project::describe).collect()),
+        Ask::Revision => Ok(project.view().revision.into()),
+        Ask::Summary => project.view().summary(),
+        Ask::Check => Ok(project.view().findings().json.clone()),
+        Ask::Relations => Ok(json!(project.view().moment.engine()?.relations(false))),
+        Ask::Names { word } => completion::names(&project.view().moment.index, &word),
+        Ask::Concept { id } => {
+            let view = project.view();
+            Ok(json!(Architecture::open(&view.moment.workspace)?.concept(&view.moment.index, &id)?))
+        }
+        Ask::Map { scope } => {
+            let view = project.view();
+            Ok(Map::new(view.atlas()?, view.findings(), &scope)?.to_json())
+        }
+        Ask::Edge { scope, from, to } => {
+            let view = project.view();
+            let mut request = Map::new(view.atlas()?, view.findings(), &scope)?.lines_of_edge(&from, &to)?;
+            request.cancelled = Some(cancelled);
+            answers::edge_lines(&view.moment, &request)
+        }
+        Ask::Query { question } => answers::table(&project.view().moment, &question.request(cancelled)?, &question),
+        Ask::Graph { question } => answers::graph(&project.view().moment, question.request(cancelled)?),
+        Ask::Proof { question, row } => {
+            answers::proof(&project.view().moment, &question.request(cancelled)?, &question, row)
+        }
+        Ask::Source { file, line } => answers::source(&project.view().moment, &file, line),
+        Ask::Why { file, line, column } => answers::why(&project.view().moment, &file, line, column),
+    }
+}
