@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::builder::Builder;
+use super::go;
 use super::parser::Parser;
 use super::tree::Grammar;
 use super::{php, python, typescript};
@@ -49,7 +50,25 @@ static PYTHON: Family = Family {
     parse: |parser, text| parser.parse(text, None),
 };
 
-pub static LANGUAGES: [Language; 5] = [
+static GO: Family = Family {
+    name: "go",
+    resolver: modules::go::resolver,
+    preludes: &[
+        ("cmp.go", include_str!("../../rules/prelude/go/cmp.go")),
+        ("errors.go", include_str!("../../rules/prelude/go/errors.go")),
+        ("iter.go", include_str!("../../rules/prelude/go/iter.go")),
+        ("maps.go", include_str!("../../rules/prelude/go/maps.go")),
+        ("slices.go", include_str!("../../rules/prelude/go/slices.go")),
+        ("sync.go", include_str!("../../rules/prelude/go/sync.go")),
+        ("sync/atomic.go", include_str!("../../rules/prelude/go/sync/atomic.go")),
+        ("unique.go", include_str!("../../rules/prelude/go/unique.go")),
+        ("weak.go", include_str!("../../rules/prelude/go/weak.go")),
+    ],
+    extract: go::extract,
+    parse: go::repair::parse,
+};
+
+pub static LANGUAGES: [Language; 6] = [
     Language {
         name: "typescript",
         extensions: &["ts", "mts", "cts"],
@@ -79,6 +98,12 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["py", "pyi", "pyw"],
         family: &PYTHON,
         grammar: LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE)),
+    },
+    Language {
+        name: "go",
+        extensions: &["go"],
+        family: &GO,
+        grammar: LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE)),
     },
 ];
 

@@ -1,6 +1,7 @@
 //! From one file's text to its facts. Extractors record syntax and bind local variables; they never look at another file.
 
 mod builder;
+mod go;
 mod languages;
 mod narrowings;
 mod parser;

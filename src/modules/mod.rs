@@ -1,5 +1,6 @@
 //! Manifests: from an import's specifier to the file it names, with nothing installed.
 
+pub mod go;
 mod manifests;
 pub mod php;
 pub mod python;

@@ -192,6 +192,8 @@ impl Describer<'_> {
             ("php_name", |_, key| key.to_owned()),
             ("php_fallback", |own, _| own.to_owned()),
             ("php_parent_access", |_, key| format!("parent::{key}")),
+            ("free_name", |_, key| key.to_owned()),
+            ("later_result", |call, position| format!("result {position} of {call}")),
             ("module_name", |_, specifier| format!("{specifier:?}")),
             ("annotation", |name, _| name.to_owned()),
             ("alias", |target, _| target.to_owned()),
