@@ -100,7 +100,7 @@ impl<'a> Engine<'a> {
 
     fn explore(&mut self, exploration: &mut Exploration<'a>, conclusion: usize) -> Flow {
         let Node { relation, tier, ref row, .. } = exploration.nodes[conclusion];
-        let row = row.clone();
+        let (row, known_ways) = (row.clone(), exploration.ways.len());
         for rule in self.catalog.rules_of(&self.catalog.relations[relation].name) {
             if exploration.nodes[conclusion].is_proven {
                 break;
@@ -112,6 +112,10 @@ impl<'a> Engine<'a> {
                 exploration.add(Way { conclusion, rule, slots: slots.to_vec(), premises, unproven: 0 });
             }
             self.recycle(instances);
+        }
+        // Rules may add to a relation of base facts. A row that none of them derives was given.
+        if exploration.ways.len() == known_ways {
+            exploration.settle(conclusion, None);
         }
         Ok(())
     }
@@ -182,17 +186,27 @@ impl<'a> Exploration<'a> {
                 way.unproven += 1;
             }
         }
-        let mut ready = Vec::from_iter((way.unproven == 0).then_some(number));
+        let (conclusion, is_ready) = (way.conclusion, way.unproven == 0);
         self.ways.push(way);
-        while let Some(way) = ready.pop() {
-            let node = &mut self.nodes[self.ways[way].conclusion];
+        if is_ready {
+            self.settle(conclusion, Some(number));
+        }
+    }
+
+    /// Takes the node as proven, by this way or as given, and proves all that waited for it.
+    fn settle(&mut self, node: usize, way: Option<usize>) {
+        let mut ready = vec![(node, way)];
+        while let Some((node, way)) = ready.pop() {
+            let node = &mut self.nodes[node];
             if std::mem::replace(&mut node.is_proven, true) {
                 continue;
             }
-            node.chosen = Some(way);
+            node.chosen = way;
             for &waiting in &node.needed_by {
                 self.ways[waiting].unproven -= 1;
-                ready.extend((self.ways[waiting].unproven == 0).then_some(waiting));
+                ready.extend(
+                    (self.ways[waiting].unproven == 0).then_some((self.ways[waiting].conclusion, Some(waiting))),
+                );
             }
         }
     }
