@@ -43,15 +43,21 @@ fn depth_first(database: &Database<'_>, class: u32) -> Vec<u32> {
     order
 }
 
-/// The shallowest first. Ancestors at one depth share a rank.
+/// The shallowest first. Ancestors at one depth share a rank, but one with another order brings its own ancestors to its
+/// depth, in that order: a Go interface has no depths.
 fn by_depth(database: &Database<'_>, class: u32) -> Vec<[u32; 2]> {
+    const RANKS_PER_DEPTH: u32 = 2 * MAX_ANCESTORS as u32;
+    let has_depths = |class| database.rows_of(id::MEMBER_ORDER, class).any(|[_, order]| order == DEPTH);
     let mut found = vec![[class, 0]];
     let mut visited = 0;
-    while let Some(&[next, depth]) = found.get(visited).filter(|_| found.len() <= MAX_ANCESTORS) {
+    while let Some(&[next, rank]) = found.get(visited).filter(|_| found.len() <= MAX_ANCESTORS) {
         visited += 1;
-        for parent in parents(database, next) {
-            if found.iter().all(|[known, _]| *known != parent) {
-                found.push([parent, depth + 1]);
+        for parent in parents(database, next).into_iter().filter(|_| has_depths(next)) {
+            let together = if has_depths(parent) { vec![parent] } else { depth_first(database, parent) };
+            for (rank, ancestor) in (rank + RANKS_PER_DEPTH..).zip(together) {
+                if found.iter().all(|[known, _]| *known != ancestor) {
+                    found.push([ancestor, rank]);
+                }
             }
         }
     }

@@ -133,7 +133,7 @@ impl<'t> Walker<'_, 't> {
     }
 
     /// Whether the syntax is `p.Name`, where `p` can be a package.
-    pub(super) fn may_be_imported(&self, syntax: Syntax<'t>) -> bool {
+    fn may_be_imported(&self, syntax: Syntax<'t>) -> bool {
         selection(syntax).is_some_and(|(package, _)| {
             is_name(package) && matches!(self.names.nature(package.text()), Nature::Package | Nature::Free)
         })

@@ -35,10 +35,9 @@ impl<'t> Walker<'_, 't> {
         }
 
         // `f[T](x)` and `handlers[kind](x)` differ only in what their names mean.
-        let may_be_generic = nature.map_or_else(|| self.may_be_imported(callee), |nature| nature != Nature::Local);
-        let is_instantiated = may_be_generic && bracketed.iter().all(|&inside| self.may_be_type(inside));
+        let is_instantiated = nature != Some(Nature::Local) && bracketed.iter().all(|&inside| self.may_be_type(inside));
         let role = match bracketed.is_empty() {
-            true if may_be_generic && written.text().starts_with("(*") => Role::Type,
+            true if written.text().starts_with("(*") && self.may_be_type(callee) => Role::Type,
             false if !is_instantiated => Role::Read,
             _ => Role::Call,
         };
