@@ -24,7 +24,7 @@ use sources::Sources;
 use watcher::Watcher;
 
 use crate::eval::Source;
-use crate::index::{Index, IndexOptions};
+use crate::index::{Derivation, Index, IndexOptions};
 use crate::query::{Engine, Error, Request};
 use crate::workspace::{ReadError, Workspace};
 
@@ -46,6 +46,7 @@ pub struct Moment {
     pub index: Index,
     engine: OnceLock<Result<Engine, Error>>,
     test_files: OnceLock<FxHashSet<String>>,
+    derivation: OnceLock<Derivation>,
     sources: Sources,
 }
 
@@ -105,8 +106,8 @@ impl Live {
         };
         CONFIGURATION.iter().for_each(|folder| self.watcher.watch(&root.join(folder)));
         self.progress[1].store(0, Ordering::Relaxed);
-        let (engine, test_files, sources) = (OnceLock::new(), OnceLock::new(), Sources::new(&index));
-        Moment { workspace: self.workspace.clone(), index, engine, test_files, sources }
+        let ((engine, test_files, derivation), sources) = (Default::default(), Sources::new(&index));
+        Moment { workspace: self.workspace.clone(), index, engine, test_files, derivation, sources }
     }
 }
 
@@ -114,6 +115,11 @@ impl Moment {
     /// The library, with the workspace's own rules and concepts.
     pub fn engine(&self) -> Result<&Engine, Error> {
         self.engine.get_or_init(|| crate::vocab::engine(&self.workspace)).as_ref().map_err(Clone::clone)
+    }
+
+    /// What proofs are rebuilt from. The first call links the workspace again.
+    pub fn derivation(&self) -> &Derivation {
+        self.derivation.get_or_init(|| Derivation::new(&self.workspace, Some(&self.index)))
     }
 
     /// Whether `test_files()` has the file.

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
-use ark_grammar::ast::Query;
+use ark_grammar::ast::{Expression, Query};
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Arguments, invalid};
@@ -204,7 +204,12 @@ pub(super) fn around(line: &str, at: usize) -> String {
 }
 
 pub(super) fn scope(path: &str) -> (&'static str, Binding) {
-    ("scope", Binding::Set(files_at(path)))
+    // Unlike a path, this needs no look at every file to see that it matches one.
+    static ALL: LazyLock<Expression> = LazyLock::new(|| match ark_grammar::parse_query("path", "file()") {
+        Ok(Query::Expression(all)) => all,
+        _ => unreachable!("it is an expression"),
+    });
+    ("scope", Binding::Set(if path == "." { ALL.clone() } else { files_at(path) }))
 }
 
 pub(super) fn texts<'t>(texts: impl IntoIterator<Item = &'t str>) -> Binding {

@@ -5,7 +5,7 @@ use super::reply::{Item, Layout, Section, brief, clip};
 use super::{Failure, FailureCode, Reply};
 use crate::query::{Answer, Cell, Request, Row, Shape, label};
 use crate::render::row_to_json;
-use crate::why::parse_position;
+use crate::why::{parse_position, why_from};
 
 const LONGEST_CELL: usize = 400;
 
@@ -86,7 +86,7 @@ pub(super) fn why(call: &Call) -> Result<Reply, Failure> {
         let failure = Failure::new(FailureCode::NotFound, format!("no name is used on line {line} of {file}"));
         return Err(failure.with_help("declarations, parameters and local variables are not uses of a name"));
     }
-    let proofs = crate::why::why(&call.now.workspace, &call.now.index, &file, line, column);
+    let proofs = why_from(call.now.derivation(), &call.now.workspace, &call.now.index, &file, line, column);
     let proofs = proofs.map_err(misplaced(FailureCode::NotFound))?;
     let section = call.list("", &proofs, |proof| Item::text(proof.to_string().trim_end()));
     Ok(Reply::of([Section { layout: Layout::Text, ..section }]))

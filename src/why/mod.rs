@@ -3,6 +3,7 @@
 mod describe;
 
 use std::fmt::{self, Write};
+use std::sync::LazyLock;
 
 use ark_grammar::Error;
 use ark_grammar::ast::{Program, Tier};
@@ -67,13 +68,24 @@ pub fn why(
     line: u32,
     column: Option<u32>,
 ) -> Result<Vec<Explanation>, Error> {
-    let derivation = Derivation::new(workspace, Some(index));
+    why_from(&Derivation::new(workspace, Some(index)), workspace, index, file, line, column)
+}
+
+/// The same, for a caller that keeps the linked workspace between questions.
+pub fn why_from(
+    derivation: &Derivation,
+    workspace: &Workspace,
+    index: &Index,
+    file: &str,
+    line: u32,
+    column: Option<u32>,
+) -> Result<Vec<Explanation>, Error> {
+    static RULES: LazyLock<Vec<Program>> = LazyLock::new(compiled_rules);
     if !derivation.paths().any(|path| path == file) {
         return Err(Error::unplaced(format!("the workspace has no file `{file}`")).suggesting(file, derivation.paths()));
     }
     let tables = derivation.tables(|path| path == file);
-    let programs = compiled_rules();
-    let programs: Vec<&Program> = programs.iter().collect();
+    let programs: Vec<&Program> = RULES.iter().collect();
     let evaluator = Evaluator::new(&tables, &programs, Options::default());
     let mut explainer = Explainer { workspace, describer: Describer { tables: &tables, index }, evaluator };
 
