@@ -71,7 +71,8 @@ fn c3(database: &Database<'_>, class: u32, known: &mut FxHashMap<u32, Vec<u32>>)
     }
     // Stands in while the class is being ordered, which ends a cycle.
     known.insert(class, vec![class]);
-    let parents = if known.len() <= MAX_ANCESTORS { parents(database, class) } else { Vec::new() };
+    let mut parents = if known.len() <= MAX_ANCESTORS { parents(database, class) } else { Vec::new() };
+    parents.truncate(MAX_ANCESTORS);
     let mut lists: Vec<Vec<u32>> = parents.iter().map(|&parent| c3(database, parent, known)).collect();
     lists.push(parents);
 
@@ -81,6 +82,11 @@ fn c3(database: &Database<'_>, class: u32, known: &mut FxHashMap<u32, Vec<u32>>)
         order.push(chosen);
         lists.iter_mut().for_each(|list| list.retain(|&ancestor| ancestor != chosen));
         lists.retain(|list| !list.is_empty());
+        // The last list needs no merging, which keeps a chain of single bases cheap.
+        if let [last] = &lists[..] {
+            order.extend(last);
+            break;
+        }
         let mut heads = lists.iter().map(|list| list[0]);
         next = heads.clone().find(|head| lists.iter().all(|list| !list[1..].contains(head))).or(heads.next());
     }

@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 use tree_sitter::{Language, ParseOptions, ParseState, Tree};
 
 /// The processor time that a parse may take at once, and for each byte that it gets past. Real code needs a twentieth.
-const ALLOWANCE: (Duration, Duration) = (Duration::from_secs(1), Duration::from_micros(3));
+const ALLOWANCE: (Duration, Duration) = (Duration::from_secs(3), Duration::from_micros(3));
 
 pub struct Parser {
     inner: tree_sitter::Parser,

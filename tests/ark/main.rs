@@ -24,5 +24,7 @@ mod skills;
 pub mod support;
 mod tools;
 mod ui;
+mod tools;
 mod untidy;
+mod vocab;
 mod vocab;

@@ -88,7 +88,7 @@ struct Key<'a> {
 impl<'a> Key<'a> {
     fn secret(&self) -> Option<Range<usize>> {
         let (separator, rest) = self.separator()?;
-        let value = self.quoted(rest);
+        let value = if separator == Separator::Tag { None } else { self.quoted(rest) };
         if value.is_none() && self.syntax == Syntax::Code && !matches!(separator, Separator::Tight | Separator::Tag) {
             return None;
         }
@@ -116,7 +116,7 @@ impl<'a> Key<'a> {
             }
             [b'=', ..] if self.syntax == Syntax::Code => (Separator::Spaced, rest[1..].trim_start()),
             [b'=', ..] => (Separator::Spaced, &rest[1..]),
-            [b':', ..] if !self.before().ends_with("? ") => {
+            [b':', ..] if !self.is_in_ternary(rest) => {
                 self.annotated(&rest[1..]).unwrap_or((Separator::Colon, &rest[1..]))
             }
             [b'>', ..] if self.before().ends_with('<') => (Separator::Tag, &rest[1..]),
@@ -136,6 +136,14 @@ impl<'a> Key<'a> {
             _ => self.annotated(rest.strip_prefix("string")?)?,
         };
         Some((separator, self.wrapped(separator, value).unwrap_or(skip_blanks(value))))
+    }
+
+    /// Whether the colon that `rest` starts with is that of `a ? b.token : "c"`.
+    fn is_in_ternary(&self, rest: &str) -> bool {
+        let is_spaced = self.text[..self.range_of(rest).start].ends_with(' ');
+        self.before()
+            .rsplit_once("? ")
+            .is_some_and(|(_, arm)| arm.is_empty() || (is_spaced && !arm.contains([' ', '{'])))
     }
 
     /// A value that a formatter has moved to the next line.

@@ -89,6 +89,7 @@ fn ordinary_code_is_untouched() {
         "a.py",
         &[
             "token = next()",
+            "password = a ? b['token'] : 'private-token'; usage = 'run \"login <consumer-secret>\"', more",
             "connect(password=password, api_key=settings.API_KEY, secret=load('name'))",
             "class Token:\n    \"\"\"A unit of text.\"\"\"",
             "if token == 'identifier': password = ''",
