@@ -24,7 +24,5 @@ mod skills;
 pub mod support;
 mod tools;
 mod ui;
-mod tools;
 mod untidy;
-mod vocab;
 mod vocab;
