@@ -10,6 +10,9 @@ pub use draft::{Draft, Drafted};
 /// Code nested deeper than this is not indexed, which bounds every extractor's recursion.
 pub const MAX_DEPTH: usize = 4_000;
 
+/// A column is counted from the nearest multiple of this many bytes, so that a long line costs no more.
+const BLOCK: usize = 64;
+
 /// A tree-sitter language, with its names looked up once.
 pub struct Grammar {
     pub language: tree_sitter::Language,
@@ -66,7 +69,8 @@ pub struct Tree<'t> {
     entries: Vec<Entry>,
     comments: Vec<Range<usize>>,
     line_starts: Vec<u32>,
-    is_ascii: bool,
+    /// How many bytes continue a character before each block of the text. Empty if it is ASCII.
+    continuations: Vec<u32>,
     /// The byte of the first syntax error.
     pub first_error: Option<usize>,
     /// The byte of the first code nested past [`MAX_DEPTH`].
@@ -82,7 +86,7 @@ impl<'t> Tree<'t> {
             entries: Vec::with_capacity(source.len() / 6),
             comments: Vec::new(),
             line_starts: std::iter::once(0).chain(breaks).collect(),
-            is_ascii: source.is_ascii(),
+            continuations: if source.is_ascii() { Vec::new() } else { count_by_block(source.as_bytes()) },
             first_error: None,
             first_too_deep: None,
         };
@@ -144,8 +148,12 @@ impl<'t> Tree<'t> {
     pub fn position(&self, byte: usize) -> (u32, u32) {
         let line = self.line(byte);
         let start = self.line_starts[line as usize - 1] as usize;
-        let before = if self.is_ascii { byte - start } else { self.slice(start..byte).chars().count() };
-        (line, before as u32 + 1)
+        (line, self.characters_before(byte) - self.characters_before(start) + 1)
+    }
+
+    fn characters_before(&self, byte: usize) -> u32 {
+        let in_block = || continuations(self.source.as_bytes().get(byte - byte % BLOCK..byte).unwrap_or_default());
+        byte as u32 - self.continuations.get(byte / BLOCK).map_or(0, |before| before + in_block())
     }
 
     /// The text of a range; empty if a broken parse made the range split a character.
@@ -165,6 +173,18 @@ impl<'t> Tree<'t> {
         let comment = self.comments(0..byte).last()?;
         self.source.as_bytes().get(comment.end..byte)?.iter().all(u8::is_ascii_whitespace).then(|| comment.clone())
     }
+}
+
+fn continuations(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 == 0x80).count() as u32
+}
+
+fn count_by_block(bytes: &[u8]) -> Vec<u32> {
+    let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
+        *total += continuations(block);
+        Some(*total)
+    });
+    std::iter::once(0).chain(totals).collect()
 }
 
 /// A node of a [`Tree`]. Comments, quotes and `( ) { } , ; .` are not nodes.

@@ -65,6 +65,13 @@ impl Drafted {
     /// Ask the host, not this tree, for lines and comments.
     pub fn tree<'t>(&'t mut self, host: &Tree<'t>) -> Tree<'t> {
         let entries = std::mem::take(&mut self.entries);
-        Tree { grammar: &self.grammar, entries, comments: Vec::new(), line_starts: vec![0], ..*host }
+        Tree {
+            grammar: &self.grammar,
+            entries,
+            comments: Vec::new(),
+            line_starts: vec![0],
+            continuations: Vec::new(),
+            ..*host
+        }
     }
 }
