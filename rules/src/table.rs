@@ -12,10 +12,15 @@ pub struct Index<'a> {
     pub earlier: Cow<'a, [u32]>,
 }
 
+/// Keys that start with neighbouring cells get neighbouring buckets, since they tend to be looked up together.
 #[inline]
 pub fn hash(key: impl IntoIterator<Item = u32>) -> u32 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    (key.into_iter().fold(0u64, |hash, cell| (hash.rotate_left(23) ^ u64::from(cell)).wrapping_mul(ODD)) >> 32) as u32
+    const NEIGHBOURS: u32 = 32;
+    let mut key = key.into_iter();
+    let first = key.next().unwrap_or_default();
+    let mix = |hash: u64, cell: u32| (hash.rotate_left(23) ^ u64::from(cell)).wrapping_mul(ODD);
+    ((key.fold(mix(0, first / NEIGHBOURS), mix) >> 32) as u32).wrapping_add(first % NEIGHBOURS)
 }
 
 /// A hash that is safe to add to others.
