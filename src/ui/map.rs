@@ -54,7 +54,8 @@ pub(super) struct Map<'a> {
     atlas: &'a Atlas,
     findings: &'a Findings,
     relation: Relation,
-    folder: String,
+    /// The folders that have a map, from the top down to this one.
+    trail: Vec<String>,
     groups: Vec<Group>,
     /// The groups that each file is in. Concepts can overlap.
     groups_of: Vec<Vec<usize>>,
@@ -100,22 +101,29 @@ impl Atlas {
         rows.iter().filter_map(|row| self.number(row.cells[0].as_str()?)).collect()
     }
 
-    /// The folder's children, each taken as deep as its files stay together. So is the folder itself.
-    fn children(&self, folder: &str, files: &[usize]) -> (String, Vec<Group>) {
+    /// The folder's children, each taken as deep as its files stay together, and the trail to it.
+    fn children(&self, folder: &str, all: &[usize]) -> (Vec<String>, Vec<Group>) {
         let path = |file: &usize| &*self.files[*file].path;
         let shared_folder = |files: &[usize]| {
             let (first, last) = (files.first().map(path)?, files.last().map(path)?);
             let folders = first.match_indices('/').map(|(end, _)| &first[..=end]);
             folders.take_while(|folder| last.starts_with(folder)).last()
         };
-        let files: Vec<usize> = files.iter().copied().filter(|file| path(file).starts_with(folder)).collect();
+        let within = |folder: &str| -> Vec<usize> {
+            all.iter().copied().filter(|file| path(file).starts_with(folder)).collect()
+        };
+        let files = within(folder);
         let folder = shared_folder(&files).unwrap_or(folder);
+        let above = [""].into_iter().chain(folder.match_indices('/').map(|(end, _)| &folder[..=end]));
+        let stops = above.map(|above| shared_folder(&within(above)).unwrap_or(above)).chain([folder]);
+        let mut trail: Vec<String> = stops.map(str::to_owned).collect();
+        trail.dedup();
         let child = |file: &usize| path(file)[folder.len()..].split_inclusive('/').next();
         let group = |files: &[usize]| match shared_folder(files).filter(|shared| shared.len() > folder.len()) {
             Some(shared) => Group { id: shared.to_owned(), kind: "folder", files: files.to_vec() },
             None => Group { id: path(&files[0]).to_owned(), kind: "file", files: files.to_vec() },
         };
-        (folder.to_owned(), files.chunk_by(|left, right| child(left) == child(right)).map(group).collect())
+        (trail, files.chunk_by(|left, right| child(left) == child(right)).map(group).collect())
     }
 
     fn lines(&self, group: &Group) -> i64 {
@@ -129,7 +137,7 @@ impl<'a> Map<'a> {
         let numbered = |paths: &BTreeSet<String>| -> Vec<usize> {
             paths.iter().filter_map(|path| atlas.number(path)).filter(is_shown).collect()
         };
-        let (folder, mut groups) = match &scope.concept {
+        let (trail, mut groups) = match &scope.concept {
             Some(id) => {
                 let paths = findings.concepts.get(id);
                 let paths = paths.ok_or_else(|| Error::unplaced(format!("there is no concept `{id}`")))?;
@@ -138,7 +146,7 @@ impl<'a> Map<'a> {
             None if scope.by_concept => {
                 let group =
                     |(id, paths): (&String, _)| Group { id: id.clone(), kind: "concept", files: numbered(paths) };
-                (String::new(), findings.concepts.iter().map(group).collect())
+                (vec![String::new()], findings.concepts.iter().map(group).collect())
             }
             None => atlas.children(&scope.folder, &(0..atlas.files.len()).filter(is_shown).collect::<Vec<_>>()),
         };
@@ -151,7 +159,7 @@ impl<'a> Map<'a> {
         for (number, group) in groups.iter().enumerate() {
             group.files.iter().for_each(|&file| groups_of[file].push(number));
         }
-        Ok(Map { atlas, findings, relation: scope.relation, folder, groups, groups_of, left_out })
+        Ok(Map { atlas, findings, relation: scope.relation, trail, groups, groups_of, left_out })
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &str> {
@@ -199,6 +207,7 @@ impl<'a> Map<'a> {
             }
         }
 
+        let folder = self.trail.last().map_or("", String::as_str);
         let node = |(group, violations): (&Group, Vec<usize>)| {
             let on_cycles = group.files.iter().filter(|&&file| self.atlas.files[file].is_on_cycle).count();
             let node = json!({
@@ -209,11 +218,11 @@ impl<'a> Map<'a> {
                 "onCycles": on_cycles,
                 "violations": violations,
             });
-            (group.id[self.folder.len()..].trim_end_matches('/').to_owned(), node)
+            (group.id[folder.len()..].trim_end_matches('/').to_owned(), node)
         };
         let nodes = self.groups.iter().zip(violations).map(node).collect();
         let diagram = diagram::to_json(nodes, edges.into_values().collect(), true);
-        json!({ "folder": self.folder, "leftOut": self.left_out, "diagram": diagram })
+        json!({ "trail": self.trail, "leftOut": self.left_out, "diagram": diagram })
     }
 
     /// The query for the lines that make an edge.

@@ -127,6 +127,9 @@ fn a_map_sums_edges_and_marks_cycles_and_violations() {
     assert_eq!(server.edges(json!({ "relation": "runtime_imports" })), loaded);
     assert!(server.edges(json!({ "withTests": true })).contains(&"b -> c/deep 1".to_owned()));
 
+    let inner = server.ask(json!({ "ask": "map", "scope": { "folder": "src/c/" } }));
+    assert_eq!(inner["trail"], json!(["src/", "src/c/deep/"]));
+
     let lines = server.ask(json!({ "ask": "edge", "scope": {}, "from": "src/a/", "to": "src/b/" }));
     let lines: Vec<&Value> = lines["rows"].as_array().unwrap().iter().map(|row| &row["source"]).collect();
     assert_eq!(lines, ["import '../b/one';", "import '../b/two';"]);

@@ -17,16 +17,19 @@ import { violationList } from "./findings.js";
  */
 export const trail = (steps) =>
   steps.map(([text, visit], index) => [
-    index > 0 && h("span", "slash", "/"),
+    index > 0 && h("span", "slash", "›"),
     index < steps.length - 1 ? button("link", visit, text) : h("strong", "", text),
   ]);
 
 /**
- * The name and the path of each folder down to this one.
- * @param {string} folder
+ * A step for each folder of a map's trail, named by what it adds to the one before.
+ * @type {(top: string, folders: string[], visit: (folder: string) => void) => [string, () => void][]}
  */
-export const foldersTo = (folder) =>
-  [...folder.matchAll(/([^/]+)\//g)].map((match) => [match[1], folder.slice(0, match.index + match[0].length)]);
+export const stepsTo = (top, folders, visit) =>
+  folders.map((folder, index) => [
+    (index ? folder.slice(folders[index - 1].length) : `${top}/${folder}`).replace(/\/$/, ""),
+    () => visit(folder),
+  ]);
 
 /**
  * @param {Page.Selection} selection

@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { drawDiagram, formOf } from "./diagram.js";
 import { button, fill, h, mistakeBox, placeText, segmented } from "./dom.js";
-import { foldersTo, inspect, trail } from "./inspector.js";
+import { inspect, stepsTo, trail } from "./inspector.js";
 import { region } from "./region.js";
 import { address, currentRoute, go, NOTHING_OPEN } from "./route.js";
 import { linesByFile } from "./rows.js";
@@ -73,11 +73,11 @@ export function mapView(projectName) {
 
   /** @param {Page.Route} route */
   function showTrail({ by, concept, folder }) {
-    /** @type {[string, () => void][]} */
-    const steps = [[projectName(), () => visit({ folder: undefined, concept: undefined })]];
-    if (concept) steps.push([`@${concept}`, () => visit({ folder: undefined })]);
-    for (const [name, path] of foldersTo(shown?.map.folder ?? folder ?? ""))
-      steps.push([name, () => visit({ folder: path })]);
+    const folders = shown?.map.trail ?? (folder ? ["", folder] : [""]);
+    const steps = stepsTo(concept ? `@${concept}` : projectName(), folders, (to) =>
+      visit({ folder: to === folders[0] ? undefined : to }),
+    );
+    if (concept) steps.unshift([projectName(), () => visit({ folder: undefined, concept: undefined })]);
     fill(crumbs, trail(steps));
     grouping.show(by ?? "folder");
   }

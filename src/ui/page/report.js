@@ -3,7 +3,7 @@
 import { drawDiagram, formOf } from "./diagram.js";
 import { button, fill, h, placeText, segmented } from "./dom.js";
 import { findings } from "./findings.js";
-import { foldersTo, inspect, trail } from "./inspector.js";
+import { inspect, stepsTo, trail } from "./inspector.js";
 
 /** @type {{name: string, report: Ark.Report, folders: Ark.Map[], concepts: Ark.Map}} */
 const { name, report, folders, concepts } = JSON.parse(document.getElementById("data")?.textContent ?? "");
@@ -22,7 +22,7 @@ const form = segmented("Form", { graph: "Graph", matrix: "Matrix" }, (wanted) =>
 function show(map, wanted) {
   shown = map;
   /** @param {string} folder */
-  const mapOf = (folder) => folders.find((each) => each.folder === folder);
+  const mapOf = (folder) => folders.find((each) => each.trail.at(-1) === folder);
   /** @param {number} node */
   const open = (node) => {
     const inner = mapOf(map.diagram.nodes[node].id);
@@ -36,8 +36,7 @@ function show(map, wanted) {
     drawing.select(selection);
   };
   const drawing = drawDiagram(map.diagram, wanted, { choose, open });
-  const steps = [[name, ""], ...foldersTo(map.folder)];
-  fill(crumbs, trail(steps.map(([text, folder]) => [text, () => show(mapOf(folder) ?? folders[0])])));
+  fill(crumbs, trail(stepsTo(name, map.trail, (folder) => show(mapOf(folder) ?? folders[0]))));
   fill(stage, drawing.element);
   grouping.show(map === concepts ? "concept" : "folder");
   form.show(formOf(map.diagram, wanted));

@@ -70,7 +70,7 @@ declare namespace Ark {
     path: Point[] | null;
   };
   type Diagram = { nodes: Node[]; edges: Edge[]; order: number[]; size: Point | null; isSideways: boolean };
-  type Map = { folder: string; leftOut: number; diagram: Diagram };
+  type Map = { trail: string[]; leftOut: number; diagram: Diagram };
 
   type Step = Place & { from: string; to: string };
   type Violation = Place & { message: string; tier: Tier; chain?: Step[] };

@@ -129,7 +129,7 @@ test("a query is completed, corrected, proved, drawn and kept in the address", a
   await page.getByRole("button", { name: "Graph" }).click();
   await page.locator(".edge", { hasText: "CheckoutService.checkout → Order.total" }).waitFor();
 
-  await page.getByLabel("Query").fill('"é😀" | calers(audit)');
+  await page.getByLabel("Query").fill("// é😀\ncalers(audit)");
   await shows(page, ".layers mark", ["calers"]);
   assert.match(await page.locator(".editor .mistake").textContent(), /did you mean callers/);
 });
