@@ -9,9 +9,10 @@ import { matrix } from "./matrix.js";
  * @param {Ark.Diagram} diagram
  * @param {string} [wanted]
  */
-export function formOf({ edges, size }, wanted) {
+export function formOf({ nodes, edges, size }, wanted) {
   if (!size) return "matrix";
-  const isHairball = edges.filter((edge) => edge.path).length > 90 || size[0] > 1700 || size[1] > 1200;
+  const drawn = edges.filter((edge) => edge.path).length;
+  const isHairball = drawn > Math.min(90, Math.max(30, 2 * nodes.length)) || size[0] > 1700 || size[1] > 1200;
   return wanted === "graph" || (wanted !== "matrix" && !isHairball) ? "graph" : "matrix";
 }
 
