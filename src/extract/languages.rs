@@ -53,17 +53,7 @@ static PYTHON: Family = Family {
 static GO: Family = Family {
     name: "go",
     resolver: modules::go::resolver,
-    preludes: &[
-        ("cmp.go", include_str!("../../rules/prelude/go/cmp.go")),
-        ("errors.go", include_str!("../../rules/prelude/go/errors.go")),
-        ("iter.go", include_str!("../../rules/prelude/go/iter.go")),
-        ("maps.go", include_str!("../../rules/prelude/go/maps.go")),
-        ("slices.go", include_str!("../../rules/prelude/go/slices.go")),
-        ("sync.go", include_str!("../../rules/prelude/go/sync.go")),
-        ("sync/atomic.go", include_str!("../../rules/prelude/go/sync/atomic.go")),
-        ("unique.go", include_str!("../../rules/prelude/go/unique.go")),
-        ("weak.go", include_str!("../../rules/prelude/go/weak.go")),
-    ],
+    preludes: go::PRELUDES,
     extract: go::extract,
     parse: go::repair::parse,
 };

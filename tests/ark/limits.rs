@@ -30,6 +30,7 @@ fn deep_nesting_costs_only_what_lies_below_the_limit() {
     let nested = format!("{}1{}", "f(\n".repeat(5_000), ")".repeat(5_000));
     for (path, text) in [
         ("a.ts", format!("x = {nested};\nfunction after() {{}}")),
+        ("a.go", format!("var x = {nested}\nfunc after() {{}}")),
         ("a.php", format!("<?php {nested};\nfunction after() {{}}")),
     ] {
         let project = Project::new(&[(path, &text)]);

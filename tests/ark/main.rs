@@ -12,6 +12,7 @@ mod engine;
 mod export;
 mod expressions;
 mod formats;
+mod go;
 mod incremental;
 mod library;
 mod limits;

@@ -42,10 +42,11 @@ fn callers_and_report(path: &str, text: &str) -> (Vec<String>, String) {
 }
 
 /// A file name, and its lines before and after the work in progress.
-const AROUND: [[&str; 3]; 3] = [
+const AROUND: [[&str; 3]; 4] = [
     ["a.ts", "function log() {}\nfunction before() { log(); }\n", "function after() { log(); }\n"],
     ["a.php", "<?php function log() {}\nfunction before() { log(); }\n", "function after() { log(); }\n"],
     ["a.py", "def log(): pass\ndef before(): log()\n", "def after(): log()\n"],
+    ["a.go", "func log() {}\nfunc before() { log() }\n", "func after() { log() }\n"],
 ];
 
 #[test]
@@ -54,6 +55,7 @@ fn a_half_typed_function_costs_only_itself() {
         ["function half(a: { if (\n", "function half() {\n  if (a) {\n"],
         ["function half($a, \n", "function half()\n{\n  $a;\n"],
         ["def half(a, \n", "def half():\n    a = [f(1,\n"],
+        ["func half(a int, b [\n", "func half() {\n\tif a {\n"],
     ];
     for ([path, before, after], halves) in AROUND.into_iter().zip(halves) {
         for half in halves {

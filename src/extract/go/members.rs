@@ -2,6 +2,8 @@
 
 use ark_rules::cell::Node;
 
+use super::annotations::ITEM;
+use super::packages::UNIVERSE;
 use super::symbols::Home;
 use super::{Walker, head, is_name, selection, unwrapped};
 use crate::extract::builder::{Role, Side};
@@ -43,6 +45,8 @@ impl<'t> Walker<'_, 't> {
         if embedded > 0 {
             let order = self.out.text("depth");
             self.out.facts.member_order(node, order);
+            let none = self.out.node_with(|facts, node| facts.no_item(node));
+            self.out.declares(node, ITEM, Side::Instance, none);
         }
     }
 
@@ -58,6 +62,9 @@ impl<'t> Walker<'_, 't> {
                 let core = self.annotation(element);
                 self.out.forwards(node, Side::Instance, core);
             }
+        }
+        if self.out.is_prelude {
+            self.out.facts.lists_every_member(node);
         }
         if self.out.is_symbol(node) && !is_constraint {
             let key = self.out.text(&longest.unwrap_or_default().1);
@@ -86,7 +93,11 @@ impl<'t> Walker<'_, 't> {
 
     fn embed(&mut self, node: Node, position: u32, syntax: Syntax<'t>) -> Option<Node> {
         let role = if self.out.is_symbol(node) { Role::Extends } else { Role::Type };
-        let annotation = self.named_type(unwrapped(syntax), role)?;
+        let mut annotation = self.named_type(unwrapped(syntax), role)?;
+        if syntax.text() == "error" && self.names.get("error").is_none() {
+            let described = self.out.global(UNIVERSE, "error");
+            annotation = self.out.annotation(described, &[]);
+        }
         let how = self.out.text("embeds");
         self.out.facts.base(node, position, annotation);
         self.out.facts.heritage(node, annotation, how);

@@ -21,6 +21,30 @@ use rustc_hash::FxHashMap;
 use super::builder::{Builder, Role, Value};
 use super::tree::Syntax;
 
+macro_rules! preludes {
+    ($($path:literal),*) => {
+        &[$((concat!($path, ".go"), include_str!(concat!("../../../rules/prelude/go/", $path, ".go")))),*]
+    };
+}
+
+/// A file for each package of the standard library that has one, named by its import path.
+pub const PRELUDES: &[(&str, &str)] = preludes!(
+    "builtin",
+    "cmp",
+    "errors",
+    "fmt",
+    "io",
+    "iter",
+    "maps",
+    "net/http",
+    "slices",
+    "sort",
+    "sync",
+    "sync/atomic",
+    "unique",
+    "weak"
+);
+
 pub fn extract(out: &mut Builder<'_>) {
     let root = out.tree.root();
     let top_level = root.below(|node| node.kind() == "ERROR").filter(|node| node.is_named() && node.kind() != "ERROR");

@@ -10,6 +10,9 @@ use crate::extract::tree::Syntax;
 use crate::modules::go::importable_scope;
 use crate::modules::parent;
 
+/// The scope of the predeclared names that the prelude describes.
+pub const UNIVERSE: &str = "<go universe>";
+
 pub struct Package<'t> {
     /// What the qualified names of its symbols start with.
     pub prefix: String,
@@ -44,11 +47,12 @@ impl<'t> Package<'t> {
         let standard_path =
             out.path.split_once(">/").filter(|_| out.is_prelude).map(|(_, name)| name.trim_end_matches(".go"));
         let prefix = match standard_path {
+            Some("builtin") => String::new(),
             Some(path) => format!("{path}:"),
             None if name.is_empty() => String::new(),
             None => format!("{name}."),
         };
-        let scope = out.text(&identity);
+        let scope = out.text(if standard_path == Some("builtin") { UNIVERSE } else { &identity });
         Package { prefix, scope, identity, importable, standard_path, is_constrained: builds.is_constrained }
     }
 }

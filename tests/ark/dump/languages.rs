@@ -56,3 +56,24 @@ class Cart {
     let outline = "⋮ outline\nclass Cart\n  /** Adds it up. */\n  public function total(): string\n";
     check("a.php", text, [&stripped, arklite, outline]);
 }
+
+#[test]
+fn go() {
+    let text = "\
+//go:build linux
+
+package cart
+type Cart struct {
+\tsize int // c
+}
+// Total adds it up.
+func (c Cart) Total() string {
+\treturn `// s
+\t\t/* s */`
+}
+";
+    let stripped = text.replace(" // c", "").replace("// Total adds it up.\n", "");
+    let arklite = "//go:build linux␤package cart␤type Cart struct {␤size int␤}␤func (c Cart) Total() string {␤return `// s␤\t\t/* s */`␤}";
+    let outline = "⋮ outline\ntype Cart struct\n  size int\n// Total adds it up.\nfunc (c Cart) Total() string\n";
+    check("a.go", text, [&stripped, arklite, outline]);
+}
