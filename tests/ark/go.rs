@@ -62,9 +62,11 @@ func (d *Disk) Save(order *Order) error {
 
 func (d *Disk) Close() error { return nil }
 
-func (d *Disk) String() string { return "" }
+func (Order) String() string { return "" }
 
-func (d *Disk) Purge() {}
+func (Order) Total() int { return 0 }
+
+func (d *Disk) purge() {}
 -- cmd/main.go --
 package main
 
@@ -96,9 +98,9 @@ fn symbols_have_kinds_signatures_and_docs() {
     let project = Project::from_archive(SHOP);
     assert_eq!(project.names("struct *"), ["store.Cached", "store.Disk", "store.Logged", "store.Order"]);
     assert_eq!(project.names("const *"), ["store.Limit", "store.spare"]);
-    assert_eq!(project.names("exported * & Order.*"), ["store.Order.ID"]);
+    assert_eq!(project.names("exported property * & Order.*"), ["store.Order.ID"]);
     assert_eq!(project.names("abstract method *"), ["store.Saver.Save"]);
-    assert_eq!(project.names("owner(Purge)"), ["store.Disk"]);
+    assert_eq!(project.names("owner(purge)"), ["store.Disk"]);
     assert_eq!(project.names("members(struct Disk) - method *"), ["store.Disk.db"]);
     assert_eq!(project.rows("?- signature({Disk.Save}, Text)."), ["func (d *Disk) Save(order *Order) error exact"]);
     assert_eq!(project.rows("?- signature({struct Order}, Text)."), ["type Order struct exact"]);
@@ -229,7 +231,7 @@ fn imports_dependencies_and_tests() {
 #[test]
 fn unused_leaves_out_what_go_uses_without_naming() {
     let project = Project::from_archive(SHOP);
-    assert_eq!(project.names("unused()"), ["store.Disk.Purge", "store.Order.note", "store.spare"]);
+    assert_eq!(project.names("unused()"), ["store.Disk.purge", "store.Order.Total", "store.Order.note", "store.spare"]);
 }
 
 #[test]

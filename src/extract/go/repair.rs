@@ -3,6 +3,8 @@
 //! | Source | Read as |
 //! |---|---|
 //! | `new(f(x))` | A call of another name, since the grammar wants a type there |
+//! | `var (a T)`, `const (a = 1; b = 2)` | `var a T`, `const (a = 1; b = 2;)`, since the grammar wants each line ended |
+//! | A last declaration with no line break | The same with one, which is the only byte ever added |
 //! | `func (r R) M[T C](x T)` | `func (r R) M(T C, x T)`, which the extractor splits again |
 
 use std::sync::LazyLock;
@@ -13,6 +15,7 @@ use tree_sitter::Tree;
 use crate::extract::parser::Parser;
 
 static NEW: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bnew[ \t]*\("));
+static GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b(var|const)[ \t]*\("));
 static GENERIC_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^func *\([^()\n]*\) *[^\s()\[]+\["));
 
 fn pattern(source: &str) -> Regex {
@@ -33,6 +36,10 @@ pub fn parse(parser: &mut Parser, text: &str) -> Option<Tree> {
     for found in GENERIC_METHOD.find_iter(text.as_bytes()) {
         merge_type_parameters(&mut rewritten[found.end() - 1..]);
     }
+    for found in GROUP.find_iter(text.as_bytes()) {
+        end_last_line(&mut rewritten[found.end() - 1..]);
+    }
+    rewritten.extend((!text.ends_with('\n')).then_some(b'\n'));
     if rewritten == text.as_bytes() { Some(tree) } else { parser.parse(&rewritten, None) }
 }
 
@@ -68,6 +75,21 @@ fn contains_type_body(argument: &[u8]) -> bool {
     let open = depths.iter().rposition(|&entry| entry == (b'{', 1)).unwrap_or(0);
     let before = argument[..open].trim_ascii_end();
     before.ends_with(b"struct") || before.ends_with(b"interface")
+}
+
+/// Mends a group whose `)` shares a line with its last part. The text starts at the `(`.
+fn end_last_line(text: &mut [u8]) {
+    let inside: Vec<(u8, usize)> = until_closed(&text[1..]).collect();
+    let close = 1 + inside.len();
+    let last = text[..close].iter().rfind(|byte| !b" \t".contains(byte));
+    if text.get(close) != Some(&b')') || matches!(last, Some(b'\n' | b';' | b'(')) {
+        return;
+    }
+    if !inside.iter().any(|entry| matches!(entry, (b'\n' | b';', 0))) {
+        (text[0], text[close]) = (b' ', b' ');
+    } else if matches!(text[close + 1..], [b' ' | b'\t', ..] | [b'\n', b'\n', ..]) {
+        (text[close], text[close + 1]) = (b';', b')');
+    }
 }
 
 /// Turns `[T A | B](` into `(T A    , `. The text starts at the bracket.
