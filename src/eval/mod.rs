@@ -74,6 +74,11 @@ impl<'a> Evaluator<'a> {
         Evaluator { engine: Engine::new(source, programs, options), prover: None, failure: None }
     }
 
+    /// Where the source has a table for a relation with rules, reads the table and never runs the rules.
+    pub fn trusting_tables(self) -> Evaluator<'a> {
+        Evaluator { engine: self.engine.prover(), ..self }
+    }
+
     pub fn intern(&self, text: &str) -> Value {
         self.engine.texts.intern(text)
     }

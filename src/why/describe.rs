@@ -199,6 +199,11 @@ impl Describer<'_> {
             ("alias", |target, _| target.to_owned()),
             ("narrowed_to", |original, _| original.to_owned()),
             ("tested_by", |original, _| original.to_owned()),
+            ("narrowed_from", |original, _| original.to_owned()),
+            ("dotted_module", |_, specifier| format!("{specifier:?}")),
+            ("standard_name", |imported, _| imported.to_owned()),
+            ("builtin_after_star", |_, key| key.to_owned()),
+            ("conditional_name", |definition, _| definition.to_owned()),
             ("takes", |other, _| other.to_owned()),
         ];
         let written = FORMS.iter().find_map(|(relation, spell)| {

@@ -86,7 +86,7 @@ pub fn why_from(
     }
     let tables = derivation.tables(|path| path == file);
     let programs: Vec<&Program> = RULES.iter().collect();
-    let evaluator = Evaluator::new(&tables, &programs, Options::default());
+    let evaluator = Evaluator::new(&tables, &programs, Options::default()).trusting_tables();
     let mut explainer = Explainer { workspace, describer: Describer { tables: &tables, index }, evaluator };
 
     let on_line = explainer.describer.sites_on(file, line);
