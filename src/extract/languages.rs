@@ -47,7 +47,7 @@ static PYTHON: Family = Family {
     resolver: modules::python::resolver,
     preludes: &[("python.pyi", include_str!("../../rules/prelude/python.pyi"))],
     extract: python::extract,
-    parse: |parser, text| parser.parse(text, None),
+    parse: python::repair::parse,
 };
 
 static GO: Family = Family {

@@ -1,5 +1,7 @@
 //! Manifests: from an import's specifier to the file it names, with nothing installed.
 
+#[cfg(test)]
+mod expectations;
 pub mod go;
 mod manifests;
 pub mod php;

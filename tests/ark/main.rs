@@ -20,6 +20,7 @@ mod live;
 mod mcp;
 mod mistakes;
 mod php;
+mod python;
 mod setup;
 mod skills;
 pub mod support;

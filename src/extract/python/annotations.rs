@@ -10,6 +10,12 @@ use super::{Walker, declaration, is_class_name, last_name, string_literal};
 use crate::extract::builder::{MANY, Role, Side, Value};
 use crate::extract::tree::Syntax;
 
+/// Only its spelling tells that an imported name is a type variable: `T`, `_KT`, `T_co`, `T2`.
+fn is_type_variable_name(name: &str) -> bool {
+    let stem = name.trim_start_matches('_').trim_end_matches("_co").trim_end_matches("_contra");
+    matches!(stem.trim_end_matches(|letter: char| letter.is_ascii_digit()), "T" | "KT" | "VT" | "AnyStr")
+}
+
 impl<'t> Walker<'_, 't> {
     pub(super) fn annotation(&mut self, syntax: Syntax<'t>) -> Value {
         self.type_of(&TypeSyntax::of(syntax))
@@ -64,12 +70,14 @@ impl<'t> Walker<'_, 't> {
         let (name, start) = *path.first()?;
         let parameter =
             self.scopes.outwards(self.scope).find_map(|scope| self.scopes[scope].type_parameters.get(name)).copied();
-        // One that was declared in brackets is no symbol, and `P.args` names none.
-        let is_bracketed = parameter.is_some_and(|parameter| self.module.bracketed.contains(&parameter));
-        if is_bracketed || (path.len() > 1 && matches!(self.lookup(name, start, true).nature, Nature::TypeVariable(_)))
-        {
+        // One that was declared in brackets is no symbol.
+        if parameter.is_some_and(|parameter| self.module.bracketed.contains(&parameter)) {
             self.inference_hints += 1;
             return parameter.filter(|_| path.len() == 1);
+        }
+        // `P.args` names no symbol but `P`.
+        if path.len() > 1 && matches!(self.lookup(name, start, true).nature, Nature::TypeVariable(_)) {
+            return self.path(&Path::from_slice(&path[..1]), Role::Type).and(None);
         }
         let binding = self.path(path, Role::Type)?;
         match (parameter, binding.nature) {
@@ -78,6 +86,10 @@ impl<'t> Walker<'_, 't> {
                 return parameter;
             }
             (None, Nature::TypeVariable(bound)) => return self.type_parameter(name, bound).or(bound),
+            (None, Nature::Import(_)) if path.len() == 1 && is_type_variable_name(name) => {
+                let bound = Some(self.out.annotation(binding.node, &[]));
+                return self.type_parameter(name, bound).or(bound);
+            }
             _ => {}
         }
         let origin = if self.out.is_prelude && binding.origin().is_none() {

@@ -146,6 +146,7 @@ impl<'t> Walker<'_, 't> {
         let kind = match scope.kind {
             ScopeKind::Function | ScopeKind::Comprehension => return Some(self.new_local(name)),
             ScopeKind::Class(_) => "property",
+            ScopeKind::Module if source.is_some_and(|source| source.kind() == "lambda") => "function",
             ScopeKind::Module if is_final || !text.contains(char::is_lowercase) => "const",
             ScopeKind::Module => "variable",
         };

@@ -26,6 +26,16 @@ pub fn arguments_of(call: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> + Clon
     generator.into_iter().chain(list.filter(|_| generator.is_none()).into_iter().flat_map(Syntax::children))
 }
 
+/// The position from which a built-in iterates over its arguments.
+fn first_iterable(origin: (&str, &str)) -> u32 {
+    match origin {
+        ("builtins", "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" | "enumerate" | "zip")
+        | ("builtins", "iter" | "next" | "anext" | "min" | "max") => 0,
+        ("builtins", "map" | "filter") => 1,
+        _ => MANY,
+    }
+}
+
 impl<'t> Walker<'_, 't> {
     /// Gives the result, with the site of the name called, and the first argument.
     pub(super) fn call(&mut self, syntax: Syntax<'t>) -> (Reference<'t>, Reference<'t>) {
@@ -56,7 +66,7 @@ impl<'t> Walker<'_, 't> {
         if let Some(call) = call.filter(|_| is_class_name(name) && callee.kind() != "call") {
             self.out.facts.construction(call);
         }
-        let first = self.arguments(arguments.clone(), call, site);
+        let first = self.arguments(arguments.clone(), call, site, first_iterable(origin));
 
         let is_own_class = |value: Value| self.function.receiver.is_some_and(|(class, _)| value == Some(class.object));
         let is_like_receiver = match (origin, name) {
@@ -66,6 +76,7 @@ impl<'t> Walker<'_, 't> {
         };
         let value = match (origin, name) {
             (("builtins", "type"), _) if count == 1 => self.class_of(first.value),
+            (("builtins", "property"), _) => self.out.call(first.value, 0),
             (("importlib", "import_module"), _) => arguments.next().and_then(|module| self.dynamic_import(module)),
             (_, "__new__") => self.out.instance_of(first.value).and_then(|made| self.out.inferred(Some(made))),
             (_, "append" | "add") if count == 1 => {
@@ -79,7 +90,13 @@ impl<'t> Walker<'_, 't> {
     }
 
     /// Gives the first, if it is passed by position.
-    fn arguments(&mut self, all: impl Iterator<Item = Syntax<'t>>, call: Value, site: Option<Site>) -> Reference<'t> {
+    fn arguments(
+        &mut self,
+        all: impl Iterator<Item = Syntax<'t>>,
+        call: Value,
+        site: Option<Site>,
+        first_iterable: u32,
+    ) -> Reference<'t> {
         let (mut first, mut is_counted) = (Reference::default(), true);
         for (index, argument) in (0..).zip(all) {
             let keyword = argument.field("name").filter(|_| argument.kind() == "keyword_argument").map(Syntax::text);
@@ -92,7 +109,11 @@ impl<'t> Walker<'_, 't> {
             } else {
                 self.reference(passed, Role::Read)
             };
-            position.into_iter().for_each(|position| self.out.argument(call, position, reference.value));
+            if let Some(position) = position {
+                let is_iterated = (first_iterable..=LAST_POSITION).contains(&position);
+                let value = if is_iterated { self.iterable_over(reference.value) } else { reference.value };
+                self.out.argument(call, position, value);
+            }
             if position == Some(0) {
                 first = reference;
             }

@@ -9,6 +9,9 @@ use super::{Walker, definition, last_name};
 use crate::extract::builder::{Role, Side, Value};
 use crate::extract::tree::Syntax;
 
+/// Members are sought in this many of a class's bases.
+const MAX_BASES: u32 = 64;
+
 #[derive(Clone, Copy)]
 pub struct Class {
     pub node: Node,
@@ -78,14 +81,18 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    pub(super) fn decorators(&mut self, statement: Syntax<'t>, decorated: Node) {
+    /// Gives the value of the outermost.
+    pub(super) fn decorators(&mut self, statement: Syntax<'t>, decorated: Node) -> Value {
+        let mut outermost = None;
         for decorator in decorators_of(statement) {
             let reference =
                 if decorator.kind() == "call" { self.call(decorator).0 } else { self.reference(decorator, Role::Call) };
             if let Some(site) = reference.site.filter(|_| self.out.is_symbol(decorated)) {
                 self.out.facts.decoration(site, decorated);
             }
+            outermost.get_or_insert(reference.value);
         }
+        outermost.flatten()
     }
 
     fn bases(&mut self, class: Node, syntax: Syntax<'t>) {
@@ -106,11 +113,13 @@ impl<'t> Walker<'_, 't> {
                 let value = self.expression(base).filter(|_| base.first().is_some_and(|it| it.text() == "metaclass"));
                 let is_plain = base.text().ends_with("ABCMeta");
                 let metaclass = self.out.instance_of(value.filter(|_| !is_plain));
-                self.out.forwards(class, Side::Static, metaclass);
+                metaclass.into_iter().for_each(|metaclass| self.metaclass(class, metaclass));
             } else if let Some(annotation) = self.base(class, base) {
                 let how = self.out.text("extends");
                 self.out.facts.heritage(class, annotation, how);
-                self.out.facts.base(class, parents, annotation);
+                if parents < MAX_BASES {
+                    self.out.facts.base(class, parents, annotation);
+                }
                 parents += 1;
             }
         }
@@ -118,6 +127,17 @@ impl<'t> Walker<'_, 't> {
             let order = self.out.text("c3");
             self.out.facts.member_order(class, order);
         }
+    }
+
+    /// A class has the members of its metaclass, but for those that it gets from `object`.
+    fn metaclass(&mut self, class: Node, metaclass: Node) {
+        let view = self.out.new_shape();
+        for name in ["__new__", "__init__", "__repr__", "__str__", "__eq__", "__hash__", "__setattr__"] {
+            let key = self.out.text(name);
+            self.out.facts.omits(view, key);
+        }
+        self.out.forwards(view, Side::Instance, Some(metaclass));
+        self.out.forwards(class, Side::Static, Some(view));
     }
 
     /// The annotation of a base that has a name and brings members.

@@ -2,15 +2,44 @@
 
 use ark_rules::cell::Node;
 
-use super::Walker;
 use super::assignments::Assigned;
 use super::calls::arguments_of;
 use super::scope::ScopeKind;
+use super::{Walker, is_class_name, last_name};
 use crate::extract::builder::Value;
 use crate::extract::tree::Syntax;
 
-/// A display's type comes from this many of its items.
-const SAMPLED_ITEMS: usize = 12;
+/// A tuple has a type for each position up to this length, and a display's items are of at most this many kinds.
+const MAX_KINDS: usize = 12;
+
+/// One value for each kind of item in a display, where `Order(1)` and `Order(2)` are one kind.
+#[derive(Default)]
+struct Kinds<'t> {
+    known: Vec<(&'t str, Node)>,
+    is_too_varied: bool,
+}
+
+impl<'t> Kinds<'t> {
+    fn add(&mut self, item: Syntax<'t>, value: Value) {
+        let Some(value) = value else { return };
+        let kind = match item.kind() {
+            "call" if is_class_name(last_name(item)) => item.first().map_or("", Syntax::text),
+            // The rows of a long table are alike.
+            "tuple" | "list" | "dictionary" if self.known.len() >= MAX_KINDS / 2 => item.kind(),
+
+            _ => item.text(),
+        };
+        if self.known.iter().all(|known| known.0 != kind && known.1 != value) {
+            self.is_too_varied |= self.known.len() == MAX_KINDS;
+            self.known.extend((!self.is_too_varied).then_some((kind, value)));
+        }
+    }
+
+    /// None if there are too many, since some of them would pass for all.
+    fn values(self) -> impl Iterator<Item = Value> {
+        self.known.into_iter().filter(move |_| !self.is_too_varied).map(|(_, value)| Some(value))
+    }
+}
 
 fn is_spread(item: Syntax<'_>) -> bool {
     item.text().starts_with('*')
@@ -34,33 +63,36 @@ impl<'t> Walker<'_, 't> {
     }
 
     pub(super) fn sequence(&mut self, syntax: Syntax<'t>) -> Value {
-        let (mut items, mut is_fixed) = (Vec::new(), true);
-        for item in syntax.children() {
-            let value = self.expression(item);
-            is_fixed &= !is_spread(item) && items.len() < SAMPLED_ITEMS;
-            if items.len() < SAMPLED_ITEMS {
-                items.push(if is_spread(item) { self.item_of(value) } else { value });
-            }
-        }
         let class = if matches!(syntax.kind(), "list" | "set") { syntax.kind() } else { "tuple" };
-        if class == "tuple" && is_fixed && !items.is_empty() {
+        let is_fixed = (1..=MAX_KINDS).contains(&syntax.children().count()) && !syntax.children().any(is_spread);
+        if class == "tuple" && is_fixed {
+            let items: Vec<Value> = syntax.children().map(|item| self.expression(item)).collect();
             return self.tuple(&items);
         }
-        let any = self.out.either(items);
+        let mut kinds = Kinds::default();
+        for item in syntax.children() {
+            let value = self.expression(item);
+            kinds.add(item, if is_spread(item) { self.item_of(value) } else { value });
+        }
+        let any = self.out.either(kinds.values());
         self.collection(class, &[any])
     }
 
     pub(super) fn dictionary(&mut self, syntax: Syntax<'t>) -> Value {
-        let (mut keys, mut values) = (Vec::new(), Vec::new());
+        let (mut keys, mut values) = (Kinds::default(), Kinds::default());
         for entry in syntax.children() {
             let [key, value] = self.entry(entry);
-            if keys.len() < SAMPLED_ITEMS {
-                keys.push(key);
-                values.push(value);
-            }
+            keys.add(entry.field("key").unwrap_or(entry), key);
+            values.add(entry.field("value").unwrap_or(entry), value);
         }
-        let arguments = [self.out.either(keys), self.out.either(values)];
+        let arguments = [self.out.either(keys.values()), self.out.either(values.values())];
         self.collection("dict", &arguments)
+    }
+
+    /// The value as an `Iterable`, which its class need not name as a base.
+    pub(super) fn iterable_over(&mut self, value: Value) -> Value {
+        let item = self.item_of(value)?;
+        self.builtin("typing.Iterable", &[Some(item)])
     }
 
     /// The key and the value of `key: value` or `**other`.

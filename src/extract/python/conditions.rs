@@ -9,7 +9,7 @@ use super::{Walker, last_name, unwrapped};
 use crate::extract::builder::{Role, Value};
 use crate::extract::tree::Syntax;
 
-/// One condition narrows at most this many times, which keeps a long one linear.
+/// One condition narrows at most this many times, and one value is narrowed as often, which keeps long runs linear.
 const MAX_NARROWINGS: usize = 16;
 
 #[derive(Default)]
@@ -81,6 +81,7 @@ impl<'t> Walker<'_, 't> {
         let ("builtins", function) = Origin::parts(self.name_path(callee)?.origin()) else { return None };
         self.reference(callee, Role::Call);
         let subject = self.reference(subject, Role::Read);
+        let subject = self.under_test(subject);
         let classes: Vec<(Value, Value)> = alternatives(classes).map(|class| self.tested_class(class)).collect();
         arguments.for_each(|extra| _ = self.expression(extra));
 
@@ -120,7 +121,16 @@ impl<'t> Walker<'_, 't> {
 
     pub(super) fn narrowing(&self, subject: Reference<'t>, value: Value) -> Option<(Node, Held)> {
         let place = subject.place?;
-        Some((place, Held { value: Some(value?), ..self.flow.get(place) }))
+        let before = self.flow.get(place);
+        Some((place, Held { value: Some(value?), tests: (before.tests + 1) % MAX_NARROWINGS, ..before }))
+    }
+
+    /// What a test narrows: the subject, or after many tests, its value before them all.
+    pub(super) fn under_test(&self, subject: Reference<'t>) -> Reference<'t> {
+        match subject.place.map(|place| self.flow.get(place)) {
+            Some(held) if held.tests + 1 == MAX_NARROWINGS => Reference { value: held.assigned, ..subject },
+            _ => subject,
+        }
     }
 
     /// Whether the function is a type guard is for the rules to say.
@@ -129,7 +139,7 @@ impl<'t> Walker<'_, 't> {
         let mut test = Test { value: result.value, ..Test::default() };
         let function = call.first().filter(|callee| !last_name(*callee).is_empty()).and_then(|it| self.name_path(it));
         if let Some(function) = function.filter(|function| function.origin().is_none())
-            && let Some(original) = subject.value
+            && let Some(original) = self.under_test(subject).value
         {
             let narrowed = self.out.node_with(|facts, node| facts.tested_by(node, original, function.node, 0));
             test.when_true.extend(self.narrowing(subject, Some(narrowed)));

@@ -12,11 +12,13 @@ pub struct Held {
     pub value: Value,
     /// The value before any test narrowed it.
     pub assigned: Value,
+    /// How many tests have narrowed it since.
+    pub tests: usize,
 }
 
 impl Held {
     pub fn of(value: Value) -> Held {
-        Held { value, assigned: value }
+        Held { value, assigned: value, tests: 0 }
     }
 }
 
@@ -116,6 +118,11 @@ impl Walker<'_, '_> {
             return Held::of(first.assigned);
         }
         let value = self.out.either(arms.iter().map(|arm| arm.value));
-        Held { value, assigned: if is_only_narrowed { first.assigned } else { value } }
+        match is_only_narrowed {
+            true => {
+                Held { value, assigned: first.assigned, tests: arms.iter().map(|arm| arm.tests).max().unwrap_or(0) }
+            }
+            false => Held::of(value),
+        }
     }
 }

@@ -3,10 +3,10 @@
 use ark_rules::cell::Node;
 
 use super::classes::decorators_of;
-use super::scope::{Nature, ScopeKind};
+use super::scope::{MODULE, Nature, ScopeKind};
 use super::signatures::{Deferred, arity, parameters_of};
-use super::{Walker, definition, last_name};
-use crate::extract::builder::{MANY, Value};
+use super::{Walker, access, definition, last_name};
+use crate::extract::builder::{MANY, Side, Value};
 use crate::extract::tree::Syntax;
 
 /// Of a function's overloads, this many are compared with each.
@@ -96,7 +96,14 @@ impl<'t> Walker<'_, 't> {
             // Callers see the overloads, and not the implementation behind them.
             let is_visible = !traits.is_accessor && (traits.is_overload || overloads.is_empty());
             self.inside(node, |walker| {
-                walker.decorators(piece, node);
+                let decorator = walker.decorators(piece, node);
+                // `@task def send()` may leave an object with members of its own.
+                if traits.is_doubtful && walker.scope == MODULE {
+                    let result = walker.out.call(decorator, 1);
+                    walker.out.argument(result, 0, Some(node));
+                    let result = walker.out.inferred(result);
+                    walker.out.forwards(node, Side::Instance, result);
+                }
                 let deferred = Deferred { traits, accepts, is_visible, ..walker.defer(node, function) };
                 // The constructor comes first, since that is where a reader looks for an attribute.
                 match name.text() {
@@ -126,13 +133,15 @@ impl<'t> Walker<'_, 't> {
             true => "method",
         };
         let mut declaration = definition(function, name, kind, pieces[0].start()..pieces[pieces.len() - 1].end());
-        let modifiers = [
-            ("static", is_member && (traits.is_static || traits.takes_class)),
-            ("abstract", traits.is_abstract),
-            ("async", function.has("async")),
-        ];
+        let is_static = is_member && (traits.is_static || traits.takes_class);
+        let modifiers = [("static", is_static), ("abstract", traits.is_abstract), ("async", function.has("async"))];
         declaration.modifiers.extend(modifiers.into_iter().filter_map(|(modifier, holds)| holds.then_some(modifier)));
         let node = self.declare(self.home(name.text()), declaration);
+        // Class methods and static ones are overridden like any other.
+        if is_static && self.out.is_symbol(node) && access(name.text()) != "private" {
+            let key = self.out.text(name.text());
+            self.out.facts.overriding_key(node, key);
+        }
         if kind != "property" {
             self.out.shape(node);
         }

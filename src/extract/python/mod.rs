@@ -12,6 +12,7 @@ mod flow;
 mod functions;
 mod imports;
 mod patterns;
+pub mod repair;
 mod scope;
 mod signatures;
 mod standard;

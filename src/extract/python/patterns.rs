@@ -16,7 +16,7 @@ impl<'t> Walker<'_, 't> {
             for (position, &pattern) in patterns.iter().enumerate() {
                 match subjects.get(position).filter(|_| subjects.len() == patterns.len()) {
                     Some(&subject) => {
-                        let matched = self.pattern(pattern, subject.value);
+                        let matched = self.pattern(pattern, self.under_test(subject).value);
                         self.flow.set_all(self.narrowing(subject, matched).as_slice());
                     }
                     None => _ = self.pattern(pattern, None),

@@ -191,12 +191,14 @@ impl<'t> Walker<'_, 't> {
         self.flow.rewind(mark);
 
         self.join(vec![Some(Vec::new()), Some(interrupted)]);
-        let handling = self.flow.mark();
+        let (handling, mut handled) = (self.flow.mark(), Vec::new());
         for handler in syntax.children().filter(|clause| clause.kind() == "except_clause") {
             self.handler(handler);
-            outcomes.push(self.flow.outcome(mark));
+            handled.push(self.flow.outcome(handling));
             self.flow.rewind(handling);
         }
+        self.join(handled);
+        outcomes.push(self.flow.outcome(mark));
         self.flow.rewind(mark);
         self.join(outcomes);
         syntax.child("finally_clause").into_iter().for_each(|clause| self.statement(clause));

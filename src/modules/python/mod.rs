@@ -1,6 +1,8 @@
 //! Python's modules: dotted names, sought in the folders that would be on `sys.path`.
 
 mod projects;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -160,57 +162,64 @@ impl<'m> Resolver<'m> {
         self.find(&join(parent(importer), &"../".repeat(specifier.len() - dotted.len() - 1))?, dotted)
     }
 
-    /// The roots in which an importer finds a top-level name, in the order to try them.
-    fn roots(&self, importer: &str, top: &str) -> Vec<Root> {
-        let projects = || ancestors(importer).filter_map(|folder| self.projects.get(folder));
-        let is_standard = STANDARD_LIBRARY.contains(top);
-        let is_required = projects().any(|project| project.requires(top));
-        let offers = |root: &Root, takes_namespace: bool| {
-            let module =
-                if root.package.is_empty() { self.child(&root.folder, top) } else { self.find(&root.folder, "") };
-            module.is_some_and(|it| it != Module::File(importer) && (takes_namespace || !self.is_namespace(it)))
-        };
+    /// The projects that hold the file, the nearest first.
+    fn projects_of<'s>(&'s self, file: &'s str) -> impl Iterator<Item = &'s Project> {
+        ancestors(file).filter_map(|folder| self.projects.get(folder))
+    }
+
+    /// The roots that the importer's own projects and folders put on the path, in the order to try them.
+    fn own_roots(&self, importer: &str, takes_plain_folders: bool) -> Vec<Root> {
         // Below a source root, a folder with no `__init__` is a namespace package, and never itself on the path.
         let is_in_sources = |folder: &str| {
-            let mut sources = projects().flat_map(|project| &project.roots).filter(|root| root.holds_only_packages);
-            sources.any(|root| ancestors(folder).any(|outer| outer == root.folder))
+            let mut roots = self.projects_of(importer).flat_map(|project| &project.roots);
+            roots.any(|root| root.holds_only_packages && ancestors(folder).any(|outer| outer == root.folder))
         };
         let mut roots = Vec::new();
         for folder in ancestors(importer) {
-            if let Some(project) = self.projects.get(folder) {
-                roots.extend(project.roots.iter().filter(|root| offers(root, !is_standard)).cloned());
-            } else if !is_standard && !is_required && self.find(folder, "").is_some_and(|it| self.is_namespace(it)) {
+            let is_plain = || self.find(folder, "").is_some_and(|module| self.is_namespace(module));
+            match self.projects.get(folder) {
+                Some(project) => roots.extend(project.roots.iter().cloned()),
                 // A script, or a test runner, puts its own folder on the path.
-                let root = Root::at(folder);
-                if offers(&root, true) && !is_in_sources(folder) {
-                    roots.push(root);
-                }
+                None if takes_plain_folders && is_plain() && !is_in_sources(folder) => roots.push(Root::at(folder)),
+                None => {}
             }
         }
-        let others = self.shared.get(top).filter(|_| !is_standard);
-        let mut others: Vec<Root> = others.into_iter().flatten().filter(|root| offers(root, true)).cloned().collect();
-        let nearness =
-            |root: &Root| root.folder.split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count();
-        others.sort_by_key(|root| std::cmp::Reverse(nearness(root)));
-        roots.extend(others);
         roots
     }
 
     fn absolute(&self, importer: &str, specifier: &str) -> Resolution {
         let top = specifier.split('.').next().unwrap_or(specifier);
-        let roots = self.roots(importer, top);
-        let found = || roots.iter().filter_map(|root| Some((root, self.find_in(root, specifier)?)));
-        let is_regular = |root: &Root| self.find_in(root, top).is_some_and(|it| !self.is_namespace(it));
-        if let Some((_, module)) = found().find(|(_, module)| !self.is_namespace(*module)) {
+        let is_standard = STANDARD_LIBRARY.contains(top);
+        // An installed package wins over a mere folder of its name.
+        let is_installed = is_standard || self.projects_of(importer).any(|project| project.requires(top));
+        let is_regular = |root: &Root| {
+            self.find_in(root, top).is_some_and(|module| module != Module::File(importer) && !self.is_namespace(module))
+        };
+        let find = |root: &Root| {
+            let module =
+                self.find_in(root, specifier).filter(|it| *it != Module::File(importer) || specifier != top)?;
+            (is_regular(root) || !(is_standard || (is_installed && self.is_namespace(module)))).then_some(module)
+        };
+
+        let own = self.own_roots(importer, !is_installed);
+        if let Some(module) = own.iter().filter_map(find).find(|module| !self.is_namespace(*module)) {
             return self.resolution(module);
         }
-        // An installed package wins over a mere folder of its name.
-        let is_required = ancestors(importer).filter_map(|it| self.projects.get(it)).any(|it| it.requires(top));
-        let is_own = |root: &Root| ancestors(importer).any(|folder| folder == root.folder) || root.holds_only_packages;
-        match found().find(|(root, _)| is_regular(root) || (!is_required && (is_own(root) || specifier != top))) {
-            Some((_, module)) => self.resolution(module),
-            None if roots.iter().any(is_regular) => Resolution::Missing,
-            None => Resolution::Package(top.to_owned()),
+        // Of other projects that have the module, only one that is nearer than the rest can be meant.
+        let others = self.shared.get(top).filter(|_| !is_standard).map_or(&[][..], Vec::as_slice);
+        let nearness =
+            |root: &Root| root.folder.split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count();
+        let mut regular: Vec<_> = (others.iter().filter_map(|root| Some((nearness(root), find(root)?))))
+            .filter(|(_, module)| !self.is_namespace(*module))
+            .collect();
+        regular.sort_by_key(|(nearness, _)| std::cmp::Reverse(*nearness));
+        regular.dedup();
+        let shared = others.iter().filter(|root| root.holds_only_packages || specifier != top || is_regular(root));
+        match (&regular[..], own.iter().chain(shared).find_map(find)) {
+            ([(first, _), (second, _), ..], _) if first == second => Resolution::Missing,
+            (&[(_, module), ..], _) | (_, Some(module)) => self.resolution(module),
+            _ if own.iter().chain(others).any(is_regular) => Resolution::Missing,
+            _ => Resolution::Package(top.to_owned()),
         }
     }
 }

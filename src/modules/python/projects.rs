@@ -79,10 +79,14 @@ impl Project {
     fn read(manifests: &Manifests, folder: &str) -> Project {
         let mut project = Project::default();
         let read = |name: &str| join(folder, name).and_then(|path| Some((manifests.read(&path)?, path)));
+        // Where nothing is built, `src` is as likely to hold folders of scripts.
+        let is_built = read("setup.py").is_some()
+            || read("pyproject.toml").is_some_and(|(text, _)| text.contains("[build-system]"));
         if let Some((text, path)) = read("pyproject.toml") {
             match text.parse::<DocumentMut>() {
                 Ok(document) => project.read_pyproject(folder, document.as_item()),
-                Err(error) => manifests.report(&path, format!("invalid TOML: {}", error.message())),
+                Err(error) => manifests
+                    .report(&path, format!("invalid TOML: {}", error.to_string().lines().next().unwrap_or_default())),
             }
         }
         for (name, pattern) in [("setup.py", &SETUP_SOURCES), ("setup.cfg", &CONFIG_SOURCES)] {
@@ -98,7 +102,7 @@ impl Project {
         }
         project.add_root(folder, ".", "", false);
         if join(folder, "src/__init__.py").is_some_and(|path| !manifests.is_file(&path)) {
-            project.add_root(folder, "src", "", false);
+            project.add_root(folder, "src", "", is_built);
         }
         project
     }
