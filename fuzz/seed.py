@@ -24,7 +24,8 @@ def read(path: Path) -> str:
 
 def main() -> None:
     # In the order of `LANGUAGES`, which the first byte of an input indexes.
-    languages = re.findall(r"extensions: &\[(.*)\]", read(ROOT / "src/extract/languages.rs"))
+    registry = read(ROOT / "src/extract/languages.rs")
+    languages = re.findall(r"extensions: &\[(.*)\]", registry)
     for case in ROOT.glob("tests/cases/*.txtar"):
         parts = re.split(r"^-- (.+) --\n", read(case), flags=re.MULTILINE)
         for path, text in zip(map(Path, parts[1::2]), parts[2::2], strict=True):

@@ -12,11 +12,15 @@ case "$*" in
 esac
 
 checkout=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+if [[ -n $(git -C "$checkout" status --porcelain) ]]; then
+  echo "commit or stash your changes first: the packages must hold the last commit" >&2
+  exit 2
+fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# One target folder serves both builds, so dependencies compile once. The wheel is built in the checkout, where it
-# reuses the binary of `cargo build --release`, and the npm tarball holds the wheel's binary.
+# One target folder serves both builds, so that they reuse each other's work and that of `cargo build --release`.
+# The npm tarball holds the wheel's binary.
 mkdir -p "${CARGO_TARGET_DIR:=$checkout/target}"
 CARGO_TARGET_DIR=$(cd "$CARGO_TARGET_DIR" && pwd)
 export CARGO_TARGET_DIR
@@ -81,7 +85,6 @@ cp "$checkout/README.md" "$checkout/LICENSE" npm-package/
 npm install --global --offline --no-audit --no-fund --prefix "$work/npm" "$work"/dist/*.tgz
 try npm "$work/npm/bin/ark"
 
-# Cargo compiles ark's own crates again, from its clone of the last commit.
 commit=$(git -C "$checkout" rev-parse HEAD)
 cargo install --locked --profile "$profile" --git "file://$checkout" --rev "$commit" --root "$work/cargo" ark
 try cargo "$work/cargo/bin/ark"

@@ -36,7 +36,7 @@ const SOURCES: [(&str, &str); 5] = [
     ("src/a.go", "package a"),
 ];
 const SPECIFIERS: [&str; 8] = ["./b", "a", "a/src", "@/b", "#b", "App\\", "src.a", ".a"];
-const PLAIN_VOCABULARY: &str = "concepts:\n  orders:\n    where: class Order\n";
+const PLAIN_VOCABULARY: &str = "concepts:\n  orders:\n    locators: [src/]\n";
 
 /// One small project serves every input.
 struct Project {

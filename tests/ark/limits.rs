@@ -31,6 +31,7 @@ fn deep_nesting_costs_only_what_lies_below_the_limit() {
     for (path, text) in [
         ("a.ts", format!("x = {nested};\nfunction after() {{}}")),
         ("a.go", format!("var x = {nested}\nfunc after() {{}}")),
+        ("a.py", format!("{nested}\ndef after(): pass")),
         ("a.php", format!("<?php {nested};\nfunction after() {{}}")),
     ] {
         let project = Project::new(&[(path, &text)]);
