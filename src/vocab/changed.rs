@@ -89,12 +89,10 @@ fn edit(workspace: &Workspace, difference: &Difference) -> Edit {
         names.insert(owner.filter(|owner| now.contains_key(owner)).unwrap_or(TOP_LEVEL));
     }
     // What is no longer exported is lost to other files.
-    let is_hidden = |old: &&Symbol| {
-        let is_exported = |symbol: &Symbol| symbol.modifiers.contains(&"exported");
-        is_exported(old) && !symbols.iter().any(|it| it.qualified_name == old.qualified_name && is_exported(it))
-    };
-    let touched = old_symbols.iter().filter(|symbol| names.contains(symbol.qualified_name.as_str()));
-    lost.extend(touched.filter(is_hidden).map(|symbol| symbol.name.clone()));
+    let is_exported = |symbol: &&Symbol| symbol.modifiers.contains(&"exported");
+    let exported: BTreeSet<&String> = symbols.iter().filter(is_exported).map(|it| &it.qualified_name).collect();
+    let hidden = old_symbols.iter().filter(is_exported).filter(|old| !exported.contains(&old.qualified_name));
+    lost.extend(hidden.map(|symbol| symbol.name.clone()));
     // The file differs even if no part of it does, as when two parts change places.
     let has_top_level = names.remove(TOP_LEVEL) || names.is_empty() || difference.before.is_none();
     Edit { symbols: names.into_iter().map(str::to_owned).collect(), has_top_level, lost }

@@ -165,6 +165,11 @@ fn rule(key: &Node, body: &Node) -> Result<Rule, Error> {
 
 fn sides(fields: &Fields, far_side: &str) -> Result<(Expression, Expression), Error> {
     let (from, to) = (set(fields.need("from")?)?, set(fields.need(far_side)?)?);
+    if matches!(from.kind, ExpressionKind::Package(_)) {
+        return Err(
+            Error::new("a package has no code here to check", &from.span).with_help("`from` is the code that uses")
+        );
+    }
     if let Some(name) = captures(&to).into_iter().find(|name| captures(&from).contains(name)) {
         let help = "`independent` keeps groups apart, and `empty: imports(src/<A>/x, src/<A>/y)` pairs a capture";
         return Err(Error::new(format!("the two sides cannot share `<{name}>`"), &to.span).with_help(help));

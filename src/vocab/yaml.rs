@@ -122,7 +122,7 @@ impl Node {
         }
     }
 
-    /// The keys and values of a mapping. No key comes twice.
+    /// The keys and values of a mapping, with those that `<<` merges into it. No key comes twice.
     pub fn entries(&self) -> Result<Vec<(&Node, &Node)>, Error> {
         let entries = match &self.value {
             Value::Map(entries) => entries,
@@ -136,7 +136,14 @@ impl Node {
                 return Err(error.with_help(format!("it is also on line {}", first.line())));
             }
         }
-        Ok(entries.iter().map(|(key, value)| (key, value)).collect())
+        let (merged, mut all): (Vec<_>, Vec<_>) =
+            entries.iter().map(|(key, value)| (key, value)).partition(|(key, _)| key.text().is_ok_and(|it| it == "<<"));
+        for mapping in merged.first().map_or(Ok(&[][..]), |(_, mappings)| mappings.items())? {
+            for (key, value) in mapping.entries()? {
+                all.extend(seen.insert(key.text()?, &key.span).is_none().then_some((key, value)));
+            }
+        }
+        Ok(all)
     }
 
     /// A mapping that describes `what`. Unless `is_lenient`, a key that is not known is refused.

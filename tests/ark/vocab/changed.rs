@@ -146,7 +146,7 @@ fn git_runs_nothing_that_the_repository_names() {
 }
 
 #[test]
-fn python_and_php_tests_are_found_after_an_edit_or_a_deletion() {
+fn other_languages_tests_are_found_after_an_edit_or_a_deletion() {
     let project = Project::from_archive(
         r#"
 -- shop/__init__.py --
@@ -162,6 +162,18 @@ from shop.money import Coin
 from shop import tax
 -- tests/test_rate.py --
 import shop.tax
+-- go.mod --
+module example.com/shop
+-- coin/coin.go --
+package coin
+func Value() int { return 1 }
+-- coin/setup.go --
+package coin
+func init() {}
+-- purse/purse_test.go --
+package purse
+import "example.com/shop/coin"
+func TestIt() { coin.Value() }
 -- src/Coin.php --
 <?php namespace Shop; class Coin {}
 -- src/Purse.php --
@@ -172,13 +184,15 @@ import shop.tax
     );
     git(&project.root(), &["init"]);
     commit(&project);
-    let cases: [(&str, &[&str]); 3] = [
+    let cases: [(&str, &[&str]); 5] = [
+        ("coin/coin.go", &["purse/purse_test.go"]),
+        ("coin/setup.go", &["purse/purse_test.go"]),
         ("shop/money/coin.py", &["tests/test_coin.py"]),
         ("shop/tax.py", &["tests/test_rate.py", "tests/test_tax.py"]),
         ("src/Coin.php", &["tests/PurseTest.php"]),
     ];
     for (path, tests) in cases {
-        project.write(path, project.contents(path) + "\nstart();\n");
+        project.write(path, project.contents(path) + if path.ends_with(".py") { "# edited" } else { "// edited" });
         assert_eq!(project.names("tests(changed())"), tests, "edit {path}");
         project.delete(path);
         assert_eq!(project.names("tests(changed())"), tests, "delete {path}");

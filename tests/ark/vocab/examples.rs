@@ -43,6 +43,20 @@ fn the_django_project() {
 }
 
 #[test]
+fn the_go_service() {
+    let project = example("go-service");
+    let file = "internal/adapters/web/debug.go";
+    let imports = "import (\n\t\"log\"\n\t\"example.com/links/internal/adapters/memory\"\n)\n";
+    project.write(
+        file,
+        format!("package web\n{imports}func dump(all memory.Links) {{\n\tlog.Print(all)\n\tlog.Fatalln()\n}}\n"),
+    );
+    let expected =
+        [format!("{file}:4 {file} -> internal/adapters/memory/memory.go"), format!("{file}:8 {file} -> log.Fatalln")];
+    assert_eq!(project.violations(), expected);
+}
+
+#[test]
 fn the_manuals_vocabularies_hold_for_the_shop() {
     let page = std::fs::read_to_string(repository().join("docs/vocabulary.md")).unwrap();
     let vocabularies: Vec<&str> = page.split("```").filter_map(|block| block.strip_prefix("yaml")).collect();

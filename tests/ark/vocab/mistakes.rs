@@ -54,6 +54,7 @@ fn a_side_that_matches_nothing_is_refused() {
         "layers: [src/infra, 'src/*/old/']",
         "independent: src/features/<F>",
         "acyclic: lib/",
+        "forbid: { from: 'package \"pg\"', to: src/infra }",
         "require: { from: class *Controller, to: save }",
         "empty: imports(src/old/**, src/infra)",
         "empty: '?- imports({src/old/**}, X).'",
@@ -93,6 +94,14 @@ fn a_vocabulary_as_editors_save_it_means_the_same() {
         project.write(VOCABULARY, saved);
         assert_eq!(project.violations(), ["src/infra/b.ts:1 src/infra/b.ts#save"]);
     }
+}
+
+#[test]
+fn a_merge_key_gives_way_to_what_is_written() {
+    let project = project();
+    project
+        .write(VOCABULARY, "rules:\n  a: &soft { empty: save, severity: warning }\n  b: { <<: *soft, empty: Order }\n");
+    assert_contains(&project.exits(0, &["check"]), "warning: b: `Order` must be empty");
 }
 
 #[test]
