@@ -52,7 +52,7 @@ fn the_go_service() {
         format!("package web\n{imports}func dump(all memory.Links) {{\n\tlog.Print(all)\n\tlog.Fatalln()\n}}\n"),
     );
     let expected =
-        [format!("{file}:4 {file} -> internal/adapters/memory/memory.go"), format!("{file}:8 {file} -> log.Fatalln")];
+        [format!("{file}:4 {file} -> internal/adapters/memory/memory.go"), format!("{file}:8 {file} -> Fatalln")];
     assert_eq!(project.violations(), expected);
 }
 
