@@ -14,6 +14,7 @@ mod expressions;
 mod formats;
 mod go;
 mod incremental;
+mod javascript;
 mod library;
 mod limits;
 mod live;

@@ -31,6 +31,9 @@ impl<'t> Walker<'_, 't> {
             _ => self.reference(callee, if is_new { Role::New } else { Role::Call }),
         };
 
+        let is_push = callee.field("property").is_some_and(|name| matches!(name.text(), "push" | "unshift"));
+        let pushed_to = self.last_receiver.filter(|_| is_push);
+
         let list = syntax.field("arguments");
         let template = list.filter(|list| list.kind() == "template_string");
         self.optional_expression(template, None);
@@ -49,6 +52,7 @@ impl<'t> Walker<'_, 't> {
             let value = self.expression(argument, expected);
             let value = if argument.kind() == "spread_element" { self.out.member(value, "...") } else { value };
             self.out.argument(call, position, value);
+            self.add_item(pushed_to, value);
             if let Some(kept) = first_arguments.get_mut(position as usize) {
                 *kept = value;
             }

@@ -2,6 +2,7 @@
 
 use ark_rules::cell::Node;
 
+use super::modules::{is_plain_name, required_parts};
 use super::scope::{Binding, Nature, Space};
 use super::{Container, Exports, GLOBALS, Walker, is_nothing, unquoted, unwrapped};
 use crate::extract::builder::{Role, Side};
@@ -113,10 +114,14 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn hoist_declarators(&mut self, declaration: Syntax<'t>, nature: Nature) {
         for declarator in declaration.children() {
             let Some(name) = declarator.field("name") else { continue };
-            if self.imports_names(declarator) {
-                self.hoist_pattern(name, Space::Any as u8, Nature::Import);
-            } else {
+            if !self.imports_names(declarator) {
                 self.hoist_pattern(name, VALUE, nature);
+                continue;
+            }
+            for part in required_parts(name) {
+                let (spaces, nature) =
+                    if is_plain_name(part) { (Space::Any as u8, Nature::Import) } else { (VALUE, nature) };
+                self.hoist_pattern(part, spaces, nature);
             }
         }
     }

@@ -8,9 +8,6 @@ use super::{Walker, is_function, is_nothing, string_literal, unquoted, unwrapped
 use crate::extract::builder::{Role, Value};
 use crate::extract::tree::Syntax;
 
-/// An array literal's type comes from this many of its items.
-const SAMPLED_ITEMS: usize = 8;
-
 /// The expression may hold a function whose parameters are typed by what is expected of it.
 pub fn takes_context(syntax: Syntax<'_>) -> bool {
     let inner = unwrapped(syntax);
@@ -107,6 +104,9 @@ impl<'t> Walker<'_, 't> {
 
     /// Gives the node the expression's type. A function, class or object literal becomes the node itself.
     pub(super) fn define(&mut self, node: Node, syntax: Syntax<'t>, mut expected: Value) {
+        if let Some(array) = self.empty_array(Some(node), syntax) {
+            return self.out.takes(node, Some(array));
+        }
         let inner = unwrapped(syntax);
         let wrappers = std::iter::successors(Some(syntax), |outer| outer.first()).take_while(|outer| *outer != inner);
         let is_literal = is_function(inner) || matches!(inner.kind(), "class" | "object");
@@ -183,22 +183,6 @@ impl<'t> Walker<'_, 't> {
         if syntax.kind() == "satisfies_expression" { value } else { declared }
     }
 
-    fn array(&mut self, syntax: Syntax<'t>, expected: Value) -> Value {
-        let mut items = Vec::new();
-        for item in syntax.children() {
-            let expected = if takes_context(item) { self.out.element(expected, "[]") } else { None };
-            let value = self.expression(item, expected);
-            if items.len() < SAMPLED_ITEMS {
-                items.push(if item.kind() == "spread_element" { self.out.member(value, "...") } else { value });
-            }
-        }
-        let any = self.out.either(items.iter().copied());
-        let array = self.builtin("Array", &[any]);
-        let is_tuple =
-            syntax.parent().kind() == "as_expression" && syntax.parent().has("const") && !syntax.has("spread_element");
-        if is_tuple { Some(self.out.tuple(&items, array)) } else { array }
-    }
-
     fn assignment(&mut self, syntax: Syntax<'t>) -> Value {
         let (left, right) = (syntax.field("left")?, syntax.field("right")?);
         if syntax.has("using") {
@@ -235,6 +219,9 @@ impl<'t> Walker<'_, 't> {
         } else {
             let value = self.expression(right, None);
             self.reference(left, Role::Write);
+            if left.kind() == "subscript_expression" {
+                self.add_item(self.last_receiver, value);
+            }
             value
         };
         self.evolve(left, value);

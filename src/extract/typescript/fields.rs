@@ -50,7 +50,7 @@ impl<'t> Walker<'_, 't> {
         let expected = declared.unwrap_or(inherited);
         let value = right.and_then(|right| {
             if !is_function(right) {
-                return self.expression(right, expected);
+                return self.empty_array(access, right).or_else(|| self.expression(right, expected));
             }
             let function = self.out.node();
             self.function_value(function, right, expected, Receiver { this, ..Receiver::default() });

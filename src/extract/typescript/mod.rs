@@ -1,6 +1,7 @@
 //! Facts for TypeScript, TSX and JavaScript. One walk reads a file, in the order of its text.
 
 mod annotations;
+mod arrays;
 mod assigned;
 mod calls;
 mod classes;
@@ -51,6 +52,7 @@ pub fn extract(out: &mut Builder<'_>) {
         last_arguments: [None; 2],
         last_receiver: None,
         last_guard: None,
+        items: FxHashMap::default(),
         mixed_unions: FxHashMap::default(),
         type_parameter_owners: FxHashMap::default(),
         exported_later: Vec::new(),
@@ -90,6 +92,8 @@ struct Walker<'b, 't> {
     last_receiver: Value,
     /// The function, position and type of the type guard last read.
     last_guard: Option<(Node, u32, Node)>,
+    /// The items of each variable or member that starts as an empty array, which what is put in it types.
+    items: FxHashMap<Node, Node>,
     /// The unions of one object type with primitives, and the variables declared as one.
     mixed_unions: FxHashMap<Node, narrowing::MixedUnion>,
     type_parameter_owners: FxHashMap<Node, Node>,

@@ -163,7 +163,22 @@ impl<'t> Walker<'_, 't> {
     /// The module that `require("m")` loads.
     pub(super) fn require(&mut self, call: Syntax<'t>) -> Value {
         let source = specifier_in(call, "require")?;
-        Some(self.import(source, if self.container.has_symbols { "static" } else { "dynamic" }))
+        let is_whole_export = Some(call.parent())
+            .filter(|parent| parent.kind() == "assignment_expression")
+            .and_then(|assignment| assignment.field("left"))
+            .is_some_and(|left| self.is_exports(left));
+        let at_top = if is_whole_export { "reexport" } else { "static" };
+        let module = self.import(source, if self.container.has_symbols { at_top } else { "dynamic" });
+        // With no name given to it and no member taken from it, this is the only use of what the module is.
+        let mut around = std::iter::successors(Some(call.parent()), |inner| Some(inner.parent()));
+        let role = match around.find(|outer| outer.kind() != "parenthesized_expression")?.kind() {
+            "variable_declarator" | "member_expression" | "expression_statement" => return Some(module),
+            "call_expression" => Role::Call,
+            "new_expression" => Role::New,
+            _ => Role::Import,
+        };
+        self.out.site(call.start(), "require", role, Some(module), Space::Value.name());
+        Some(module)
     }
 
     /// The module of `import("m")` in a type, which the repair of the grammar may have made an identifier.
@@ -180,26 +195,28 @@ impl<'t> Walker<'_, 't> {
         Some(self.out.module(unquoted(loaded_specifier(syntax)?)))
     }
 
-    /// The declarator only gives names to a module or its exports: `const { a, b: c } = require("m")`.
+    /// The declarator gives names to a module or its exports: `const { a, b: c } = require("m")`.
     pub(super) fn imports_names(&self, declarator: Syntax<'t>) -> bool {
         let Some((name, mut value)) = declarator.field("name").zip(declarator.field("value")) else { return false };
         while let Some(object) = value.field("object").filter(|_| value.kind() == "member_expression") {
             value = object;
         }
-        let is_plain = |part: Syntax<'_>| {
-            part.kind() == "shorthand_property_identifier_pattern"
-                || part.field("value").is_some_and(|local| local.kind() == "identifier")
-        };
         loaded_specifier(value).is_some()
             && declarator.field("type").is_none()
-            && (name.kind() == "identifier" || (name.kind() == "object_pattern" && name.children().all(is_plain)))
+            && matches!(name.kind(), "identifier" | "object_pattern")
     }
 
     /// Reads a declarator that [`Walker::imports_names`].
     pub(super) fn required_names(&mut self, pattern: Syntax<'t>, value: Syntax<'t>, statement: Statement<'t>) {
-        self.expression(value, None);
+        let whole = self.expression(value, None);
         let Some(source) = self.name_path(value, Space::Any) else { return };
-        for part in pattern.children().chain((pattern.kind() == "identifier").then_some(pattern)) {
+        for part in required_parts(pattern) {
+            if !is_plain_name(part) {
+                self.destructure_member(part, whole, &mut |walker, name, value| {
+                    walker.set_variable(name, value, Some(statement))
+                });
+                continue;
+            }
             let (key, local) = (part.field("key").unwrap_or(part), part.field("value").unwrap_or(part));
             let target = if part == pattern { source } else { self.out.selects(source, unquoted(key)) };
             let binding = self.declared(local, Space::Any as u8);
@@ -210,6 +227,17 @@ impl<'t> Walker<'_, 't> {
             }
         }
     }
+}
+
+/// The name that is given to a module, or each part of the pattern that takes it apart.
+pub fn required_parts(pattern: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> {
+    pattern.children().chain((pattern.kind() == "identifier").then_some(pattern))
+}
+
+/// The part has no default, computed key or pattern of its own, and is not the rest.
+pub fn is_plain_name(part: Syntax<'_>) -> bool {
+    part.field("value").unwrap_or(part).kind().contains("identifier")
+        && part.field("key").is_none_or(|key| key.kind() != "computed_property_name")
 }
 
 pub fn loaded_specifier(syntax: Syntax<'_>) -> Option<Syntax<'_>> {

@@ -41,13 +41,15 @@ impl<'t> Walker<'_, 't> {
 
     /// Assigns to variables that were hoisted.
     pub(super) fn variable_pattern(&mut self, pattern: Syntax<'t>, value: Value, statement: Option<Statement<'t>>) {
-        self.destructure(pattern, value, &mut |walker, name, value| {
-            let binding = walker.declared(name, Space::Value as u8);
-            walker.out.takes(binding.node, value);
-            if let Some(statement) = statement {
-                walker.publish(binding, name, name, statement);
-            }
-        });
+        self.destructure(pattern, value, &mut |walker, name, value| walker.set_variable(name, value, statement));
+    }
+
+    pub(super) fn set_variable(&mut self, name: Syntax<'t>, value: Value, statement: Option<Statement<'t>>) {
+        let binding = self.declared(name, Space::Value as u8);
+        self.out.takes(binding.node, value);
+        if let Some(statement) = statement {
+            self.publish(binding, name, name, statement);
+        }
     }
 
     pub(super) fn destructure(
@@ -59,19 +61,7 @@ impl<'t> Walker<'_, 't> {
         match pattern.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => bind(self, pattern, value),
             "object_pattern" => {
-                for part in pattern.children() {
-                    let key = part.field("key").or(part.field("left")).unwrap_or(part);
-                    let member = match key.kind() {
-                        "rest_pattern" => value,
-                        "computed_property_name" => self.expression(key, None),
-                        _ => {
-                            let member = self.out.member(value, unquoted(key));
-                            self.out.site(key.start(), unquoted(key), Role::Read, member, Space::Value.name());
-                            member
-                        }
-                    };
-                    self.destructure(part.field("value").unwrap_or(part), member, bind);
-                }
+                pattern.children().for_each(|part| self.destructure_member(part, value, bind));
             }
             "array_pattern" => {
                 let (mut position, mut end) = (0, pattern.start());
@@ -95,5 +85,25 @@ impl<'t> Walker<'_, 't> {
             "rest_pattern" => pattern.children().for_each(|inner| self.destructure(inner, value, bind)),
             _ => _ = self.reference(pattern, Role::Write),
         }
+    }
+
+    /// One part of an object pattern.
+    pub(super) fn destructure_member(
+        &mut self,
+        part: Syntax<'t>,
+        value: Value,
+        bind: &mut dyn FnMut(&mut Self, Syntax<'t>, Value),
+    ) {
+        let key = part.field("key").or(part.field("left")).unwrap_or(part);
+        let member = match key.kind() {
+            "rest_pattern" => value,
+            "computed_property_name" => self.expression(key, None),
+            _ => {
+                let member = self.out.member(value, unquoted(key));
+                self.out.site(key.start(), unquoted(key), Role::Read, member, Space::Value.name());
+                member
+            }
+        };
+        self.destructure(part.field("value").unwrap_or(part), member, bind);
     }
 }

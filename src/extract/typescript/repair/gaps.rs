@@ -17,6 +17,7 @@ pub(super) fn find(text: &str) -> Vec<Rewrite> {
     for index in 0..tokens.len() {
         let place = Place { text, tokens: &tokens, index };
         rewrites.extend(place.missing_separator());
+        rewrites.extend(place.end_of_arrow());
         rewrites.extend(place.unknown_modifier());
         rewrites.extend(place.misread_name());
         rewrites.extend(place.export_attributes());
@@ -91,6 +92,13 @@ impl<'a> Place<'a> {
             .find(|at| self.is_blank(*at))
             .filter(|_| ends_type)
             .map(|at| put(at, b';'))
+    }
+
+    /// A line that starts with a bracket is taken to continue an arrow function's block: it gets a `;`.
+    fn end_of_arrow(&self) -> Option<Rewrite> {
+        let closer = self.closer(0).filter(|_| self.at(0) == "{" && self.at(-1) == "=>")?;
+        let next = Some(closer.token(1)).filter(|next| next.starts_line && matches!(next.text, "[" | "("))?;
+        [closer.token(0).range().end, next.start - 1].into_iter().find(|at| self.is_blank(*at)).map(|at| put(at, b';'))
     }
 
     /// Words that change nothing about what a name means are blanked.

@@ -66,6 +66,12 @@ fn reserved_words_can_be_exported_and_imported() {
 }
 
 #[test]
+fn an_arrow_function_ends_before_a_bracket_on_the_next_line() {
+    let pair = ("const f = () => {}\n  [...a].forEach(f)", "const f = () => {}; [...a].forEach(f)");
+    check(parser(tree_sitter_javascript::LANGUAGE), &[pair]);
+}
+
+#[test]
 fn a_bare_ampersand_in_jsx_is_text_and_operators_stay() {
     let pairs = [("<a href='?a=1&b=2'>Q&A & {b && c}</a>", "<a href='x'>text {b && c}</a>")];
     check(parser(tree_sitter_javascript::LANGUAGE), &pairs);
