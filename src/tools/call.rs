@@ -205,10 +205,8 @@ pub(super) fn around(line: &str, at: usize) -> String {
 
 pub(super) fn scope(path: &str) -> (&'static str, Binding) {
     // Unlike a path, this needs no look at every file to see that it matches one.
-    static ALL: LazyLock<Expression> = LazyLock::new(|| match ark_grammar::parse_query("path", "file()") {
-        Ok(Query::Expression(all)) => all,
-        _ => unreachable!("it is an expression"),
-    });
+    static ALL: LazyLock<Expression> =
+        LazyLock::new(|| ark_grammar::parse_expression("path", "file()").expect("it is an expression"));
     ("scope", Binding::Set(if path == "." { ALL.clone() } else { files_at(path) }))
 }
 

@@ -108,8 +108,9 @@ pub(super) fn get_callers(call: &Call) -> Result<Reply, Failure> {
     let mut rows = call.ask("get_callers", vec![target.input()])?;
     let is_direct = |row: &Row| row.cells[4].as_str() == Some("direct");
     let direct: BTreeSet<Vec<Cell>> =
-        rows.extract_if(.., |row| is_direct(row)).map(|row| row.cells[1..4].to_vec()).collect();
+        rows.extract_if(.., |row| is_direct(row)).map(|row| row.cells[..3].to_vec()).collect();
     for row in &mut rows {
+        row.cells[..4].rotate_right(1);
         row.cells[4] = Cell::Integer(0);
         row.cells.insert(0, target.0[0].clone());
     }
