@@ -5,7 +5,7 @@ use ark_rules::cell::Node;
 use super::annotations::ITEM;
 use super::scope::Nature;
 use super::symbols::Home;
-use super::{Walker, listed, unwrapped};
+use super::{Walker, is_name, listed, unwrapped};
 use crate::extract::builder::{MANY, Side, Value};
 use crate::extract::tree::Syntax;
 
@@ -25,7 +25,9 @@ impl<'t> Walker<'_, 't> {
     pub(super) fn hoist(&mut self, syntax: Syntax<'t>) {
         match syntax.kind() {
             "import_declaration" => specs(syntax).for_each(|spec| self.import(spec)),
-            "type_declaration" => specs(syntax).for_each(|spec| self.hoist_names(spec, Nature::Type)),
+            "type_declaration" => specs(syntax).for_each(|spec| {
+                self.hoist_names(spec, if spec.kind() == "type_alias" { Nature::Alias } else { Nature::Type })
+            }),
             "var_declaration" | "const_declaration" => {
                 specs(syntax).for_each(|spec| self.hoist_names(spec, Nature::Value))
             }
@@ -137,6 +139,11 @@ impl<'t> Walker<'_, 't> {
                 self.struct_members(node, node, inner);
             }
             _ if is_alias => {
+                let target = unwrapped(inner);
+                if is_name(target) && self.out.is_symbol(node) {
+                    let target = self.out.text(target.text());
+                    self.out.facts.alias_in_package(node, target);
+                }
                 let aliased = self.annotation(inner).unwrap_or(self.nothing);
                 return self.out.facts.type_alias(node, aliased);
             }

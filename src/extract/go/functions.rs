@@ -96,7 +96,7 @@ impl<'t> Walker<'_, 't> {
         self.out.generic_depth -= depth;
     }
 
-    /// Makes the method a member of its receiver's type. The rules find one that another file declares.
+    /// Makes the method a member of its receiver's type. The rules find one that is in another file or behind an alias.
     fn attach(&mut self, method: Node, name: &str, type_name: &str, syntax: Syntax<'t>) {
         let key = self.method_key(method, name, syntax);
         let [name_text, key, type_text] = [name, &key, type_name].map(|text| self.out.text(text));

@@ -1,7 +1,7 @@
 //! Composite literals, whose keys are fields in a struct and expressions anywhere else.
 
 use super::annotations::{ITEM, KEY, is_type_literal};
-use super::{Walker, is_exported, unwrapped};
+use super::{Walker, is_exported, is_name, unwrapped};
 use crate::extract::builder::{Role, Value};
 use crate::extract::tree::Syntax;
 
@@ -16,8 +16,7 @@ impl<'t> Walker<'_, 't> {
 
     fn elements(&mut self, body: Syntax<'t>, literal: Value) {
         let mut keys = body.children().filter_map(|element| element.field("key")?.first());
-        let has_fields =
-            literal.is_some_and(|literal| !self.containers.has(literal)) && keys.all(|key| key.kind() == "identifier");
+        let has_fields = literal.is_some_and(|literal| !self.containers.has(literal)) && keys.all(is_name);
         // Another package's unexported fields are out of reach.
         let is_imported = literal.is_some_and(|literal| self.containers.imported.contains(&literal));
         for element in body.children() {

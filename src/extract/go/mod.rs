@@ -42,6 +42,7 @@ pub const PRELUDES: &[(&str, &str)] = preludes!(
     "sync",
     "sync/atomic",
     "unique",
+    "unsafe",
     "weak"
 );
 
@@ -100,7 +101,7 @@ fn is_exported(name: &str) -> bool {
 
 /// The grammar cannot always tell a type from an expression, so each reader takes both spellings of a name.
 fn is_name(syntax: Syntax<'_>) -> bool {
-    matches!(syntax.kind(), "identifier" | "type_identifier" | "package_identifier")
+    matches!(syntax.kind(), "identifier" | "type_identifier" | "package_identifier" | "iota")
 }
 
 /// The two sides of `a.b`.

@@ -35,7 +35,7 @@ impl<'t> Package<'t> {
         let folder = importable_scope(parent(out.path));
         let is_test = out.path.ends_with("_test.go");
         let identity = format!("{folder} ({}package {name})", if builds.is_ignored { "ignored " } else { "" });
-        let is_hidden = builds.is_ignored || out.is_prelude || name == "main" || (is_test && name.ends_with("_test"));
+        let is_hidden = builds.is_ignored || out.is_prelude || (is_test && name.ends_with("_test"));
         let importable = (!is_hidden).then(|| out.text(&folder));
         if let Some(importable) = importable.filter(|_| !name.is_empty()) {
             let (name, blank) = (out.text(name), out.text("_"));

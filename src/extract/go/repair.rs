@@ -2,7 +2,7 @@
 //!
 //! | Source | Read as |
 //! |---|---|
-//! | `new(f(x))` | A call of another name, since the grammar wants a type there |
+//! | `new(f(x))`, or a local `make(n - 1)` | A call of another name, since the grammar wants a type there |
 //! | `var (a T)`, `const (a = 1; b = 2)` | `var a T`, `const (a = 1; b = 2;)`, since the grammar wants each line ended |
 //! | A last declaration with no line break | The same with one, which is the only byte ever added |
 //! | `func (r R) M[T C](x T)` | `func (r R) M(T C, x T)`, which the extractor splits again |
@@ -14,7 +14,7 @@ use tree_sitter::Tree;
 
 use crate::extract::parser::Parser;
 
-static NEW: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bnew[ \t]*\("));
+static ALLOCATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b(new|make)[ \t]*\("));
 static GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b(var|const)[ \t]*\("));
 static GENERIC_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^func *\([^()\n]*\) *[^\s()\[]+\["));
 
@@ -28,9 +28,9 @@ pub fn parse(parser: &mut Parser, text: &str) -> Option<Tree> {
         return Some(tree);
     }
     let mut rewritten = text.as_bytes().to_vec();
-    for found in NEW.find_iter(text.as_bytes()) {
+    for found in ALLOCATION.find_iter(text.as_bytes()) {
         if !names_type(&text.as_bytes()[found.end()..]) {
-            rewritten[found.start()] = b'N';
+            rewritten[found.start()] = b'_';
         }
     }
     for found in GENERIC_METHOD.find_iter(text.as_bytes()) {
@@ -58,9 +58,9 @@ fn until_closed(rest: &[u8]) -> impl Iterator<Item = (u8, usize)> {
     })
 }
 
-/// Whether the argument of `new` is a type that would not parse as an expression.
+/// Whether the first argument is a type that would not parse as an expression.
 fn names_type(rest: &[u8]) -> bool {
-    let argument = &rest[..until_closed(rest).count()];
+    let argument = &rest[..until_closed(rest).take_while(|&entry| entry != (b',', 0)).count()];
     let start = argument.iter().position(|byte| !b"*( \t".contains(byte)).unwrap_or(argument.len());
     let starts = |words: &[&str]| words.iter().any(|word| argument[start..].starts_with(word.as_bytes()));
     let is_literal = argument.ends_with(b"}") && !contains_type_body(argument);

@@ -15,8 +15,9 @@ pub enum Nature {
     TypeParameter,
     /// A function, variable or constant at the top of this file.
     Value,
-    /// A type at the top of this file.
+    /// A type at the top of this file, or an alias there.
     Type,
+    Alias,
     /// An imported package.
     Package,
     /// Declared in another file, or predeclared.
@@ -31,7 +32,7 @@ pub struct Binding {
 
 impl Binding {
     pub fn has_sites(self) -> bool {
-        matches!(self.nature, Nature::Value | Nature::Type | Nature::Free)
+        matches!(self.nature, Nature::Value | Nature::Type | Nature::Alias | Nature::Free)
     }
 }
 
@@ -76,7 +77,7 @@ impl<'t> Names<'t> {
 fn is_basic(name: &str) -> bool {
     let unsized_name = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     match &name[unsized_name.len()..] {
-        "" => matches!(name, "_" | "nil" | "bool" | "byte" | "int" | "rune" | "string" | "uint" | "uintptr"),
+        "" => matches!(name, "_" | "nil" | "iota" | "bool" | "byte" | "int" | "rune" | "string" | "uint" | "uintptr"),
         "8" | "16" => matches!(unsized_name, "int" | "uint"),
         "32" => matches!(unsized_name, "int" | "uint" | "float"),
         "64" => matches!(unsized_name, "int" | "uint" | "float" | "complex"),
