@@ -91,6 +91,8 @@ impl<'t> Tree<'t> {
             first_too_deep: None,
         };
         let has_error = parsed.root_node().has_error();
+        // JavaScript's lists of statements stay unbalanced, where asking for a field costs their length. They have none.
+        let lists = ["program", "statement_block"].map(|kind| grammar.language.id_for_node_kind(kind, true));
         let mut cursor = parsed.walk();
         let mut open: Vec<u32> = Vec::new();
         loop {
@@ -104,13 +106,15 @@ impl<'t> Tree<'t> {
                 Treatment::Comment => tree.comments.push(node.byte_range()),
                 Treatment::Keep => {
                     let index = tree.entries.len() as u32;
+                    let is_listed =
+                        open.last().is_some_and(|&parent| lists.contains(&tree.entries[parent as usize].kind));
                     tree.entries.push(Entry {
                         start: node.start_byte() as u32,
                         end: node.end_byte() as u32,
                         parent: open.last().copied().unwrap_or(0),
                         after: index + 1,
                         kind: kind as u16,
-                        field: cursor.field_id().map_or(0, u16::from),
+                        field: if is_listed { 0 } else { cursor.field_id().map_or(0, u16::from) },
                     });
                     if open.len() >= MAX_DEPTH {
                         tree.first_too_deep.get_or_insert(node.start_byte());
