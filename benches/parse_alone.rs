@@ -1,6 +1,6 @@
 //! The floor under a cold index: lists, reads and parses every source file with tree-sitter, on all cores, and keeps nothing.
 //!
-//! Usage: `parse_alone ROOT [--mimalloc]`. The flag gives tree-sitter the allocator that ark gives it.
+//! Usage: `parse_alone ROOT [--mimalloc]`. The flag gives tree-sitter mimalloc for the system's allocator.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ fn main() -> miette::Result<()> {
     let root = std::env::args().nth(1).ok_or(miette::miette!("usage: parse_alone ROOT [--mimalloc]"))?;
     if std::env::args().any(|argument| argument == "--mimalloc") {
         // SAFETY: nothing has been parsed yet, and no other thread runs.
-        unsafe { extract::parse_with_mimalloc() };
+        unsafe { extract::install_allocator() };
     }
     let workspace = Workspace::at(Path::new(&root))?;
     let lines_parsed = |parser: &mut tree_sitter::Parser, entry: &Entry| {

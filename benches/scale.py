@@ -21,7 +21,7 @@ SIGNATURE_EDIT = ("push(disposable: Disposable): Disposable {", "push{}(disposab
 
 def run(bench: Bench) -> None:
     tenfold = bench.copy("theia-x10", {f"theia{copy}": corpus("speed-theia") for copy in range(10)})
-    columns = ["Lines", "Parsing alone", "With ark's allocator", "Cold index", "Ratios", "Memory", "Disk", "Warm query"]
+    columns = ["Lines", "Parsing alone", "With mimalloc", "Cold index", "Ratios", "Memory", "Disk", "Warm query"]
     print_header("A cold index", "Project", *columns)
     for name, subject in PROJECTS.items():
         cold_index(bench, corpus(name), subject)

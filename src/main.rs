@@ -7,6 +7,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // SAFETY: nothing has been parsed yet, and no other thread runs.
-    unsafe { ark::extract::parse_with_mimalloc() };
+    unsafe { ark::extract::install_allocator() };
     ark::cli::main()
 }

@@ -113,14 +113,3 @@ impl Language {
         (self.family.parse)(&mut Parser::new(&self.grammar.language), text)
     }
 }
-
-/// Gives tree-sitter a faster allocator; a parse makes and frees many small nodes.
-///
-/// # Safety
-/// Call it before anything is parsed, while no other thread runs.
-pub unsafe fn parse_with_mimalloc() {
-    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-    // SAFETY: the four functions belong to one allocator, and the caller has made nothing with another.
-    unsafe { tree_sitter::set_allocator(Some(allocator)) };
-}

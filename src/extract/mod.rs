@@ -1,5 +1,6 @@
 //! From one file's text to its facts. Extractors record syntax and bind local variables; they never look at another file.
 
+mod allocator;
 mod builder;
 mod go;
 mod languages;
@@ -15,9 +16,10 @@ mod unfinished;
 
 use std::panic::{self, AssertUnwindSafe};
 
+pub use allocator::install_allocator;
 use ark_rules::Facts;
 use builder::Builder;
-pub use languages::{Family, LANGUAGES, Language, parse_with_mimalloc};
+pub use languages::{Family, LANGUAGES, Language};
 pub use symbols::Symbol;
 use tree::{MAX_DEPTH, Tree};
 
@@ -90,13 +92,17 @@ fn read<T>(
     if text.len() > MINIFIED.0 && text.len() > MINIFIED.1 * (1 + memchr::memchr_iter(b'\n', text.as_bytes()).count()) {
         return Err(Refusal::Minified);
     }
-    let read = || {
-        let parsed = language.parse(text).ok_or(Refusal::Unparsed)?;
+    let parse = || {
+        let parsed = language.parse(text)?;
         let salvage = unfinished::salvage(language, text, &parsed);
         let tree = Tree::new(salvage.as_ref().map_or(&parsed, |salvage| &salvage.tree), &language.grammar, text);
-        drop(parsed);
+        allocator::discard(parsed);
         let error = tree.first_error.map(|byte| (byte, "syntax error; the code around it may be missing"));
-        let broken = salvage.map(|salvage| (salvage.byte, salvage.message)).or(error);
+        Some((tree, salvage.map(|salvage| (salvage.byte, salvage.message)).or(error)))
+    };
+    let read = || {
+        // SAFETY: `parse` makes its own parsers, and gives a copy of the tree that holds nothing of tree-sitter's.
+        let (tree, broken) = unsafe { allocator::with_block(text.len(), parse) }.ok_or(Refusal::Unparsed)?;
         let mut builder = Builder::new(&tree, path, is_prelude);
         (language.family.extract)(&mut builder);
         Ok(finish(builder, broken))
