@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times ark's MCP server on Theia: `mcp_latency.py ARK ROOT`. `theia.sh` lays the corpus out.
+"""Times ark's MCP server on Theia: `mcp_latency.py ARK ROOT`. `corpora/speed-theia.sh` lays the corpus out.
 
 Every call goes through standard streams and includes the server's check for changed files.
 """

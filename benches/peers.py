@@ -1,7 +1,6 @@
 """ark beside the fastest similar tools, on Theia."""
 
 import json
-import shutil
 import statistics
 import subprocess
 import time
@@ -10,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from mcp_latency import FILE, SYMBOL, Client, Json, first_answer
-from measure import Bench, corpus, duration, editor, median, megabytes, print_header, print_row, remove
+from measure import Bench, Command, corpus, duration, editor, median, megabytes, print_header, print_row, remove
 
 NPM_PEERS = {
     "optave": "@optave/codegraph@3.11.2",
@@ -55,7 +54,7 @@ def run(bench: Bench) -> None:
     roots = {name: bench.copy(name, {".": theia}) for name in ("ark", *NPM_PEERS)}
     ours = roots["ark"]
     optave, codegraph = (peers / name / "node_modules/.bin/codegraph" for name in ("optave", "codegraph"))
-    callers = [bench.ark, "query", f"callers({SYMBOL})"]
+    callers: Command = [bench.ark, "query", f"callers({SYMBOL})"]
     print_header("Beside other tools, on Theia", "Job", "ark", "Peer", "Its cost", "ark's lead")
 
     # Turn and turn about, so that a drift in the machine's speed falls on both.
@@ -82,17 +81,18 @@ def run(bench: Bench) -> None:
     serve = [str(bench.ark), "mcp-server"], ours, ("get_callers", {"symbol": SYMBOL})
     serve_optave = [str(optave), "mcp"], roots["optave"], ("query", {"name": SYMBOL, "depth": 1})
     serve_codegraph = [str(codegraph), "serve", "--mcp"], roots["codegraph"], ("codegraph_callers", {"symbol": SYMBOL})
-    first, their_first = (
-        statistics.median(first_answer(*server, bench.env) for _ in range(11)) for server in (serve, serve_optave)
-    )
-    compare("MCP: spawn to first answer, warm", first, "optave", their_first)
+    compare("MCP: spawn to first answer, warm", first_call(bench, *serve), "optave", first_call(bench, *serve_optave))
     compare("MCP: a callers call", one_call(bench, *serve), "codegraph", one_call(bench, *serve_codegraph))
 
     compare_checks(bench, ours, roots["fallow"])
 
     dump = bench.median(ours, [bench.ark, "dump", "-o", "-", "."], 21)
     compare("Dump as text (ark: with masking)", dump.ms, "yek", bench.median(ours, [peers / "yek/bin/yek", "."], 21).ms)
-    shutil.rmtree(bench.work / "copies")
+    remove(bench.work / "copies")
+
+
+def first_call(bench: Bench, command: list[str], root: Path, call: tuple[str, Json]) -> float:
+    return statistics.median(first_answer(command, root, call, bench.env) for _ in range(11))
 
 
 def one_call(bench: Bench, command: list[str], root: Path, call: tuple[str, Json]) -> float:
@@ -106,8 +106,8 @@ def one_call(bench: Bench, command: list[str], root: Path, call: tuple[str, Json
 def compare_checks(bench: Bench, ours: Path, theirs: Path) -> None:
     bench.adopt(ours, "theia-vocab.yaml")
     (theirs / ".fallowrc.json").write_text(json.dumps(FALLOW_CONFIG))
-    check = [bench.ark, "check"]
-    fallow = [bench.work / "peers/fallow/node_modules/.bin/fallow", "architecture", "-q"]
+    check: Command = [bench.ark, "check"]
+    fallow: Command = [bench.work / "peers/fallow/node_modules/.bin/fallow", "architecture", "-q"]
     # fallow exits 1, since it has no baseline for Theia's present violations.
     their_cold = bench.median(theirs, [*fallow, "--no-cache"], 7, codes=(0, 1))
     cold = bench.median(ours, check, 7, bench.clear_cache)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mcp_latency import FILE, SYMBOL
-from measure import Bench, corpus, duration, editor, median, megabytes, print_header, print_row, remove
+from measure import Bench, Command, corpus, duration, editor, median, megabytes, print_header, print_row, remove
 from peers import BODY_EDIT
 
 # Each with a much used symbol, whose callers are the query.
@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
     cold_index(bench, tenfold, f"{SYMBOL} in theia0/")
 
     print_header("Theia ten times over", "Job", "Time")
-    callers = [bench.ark, "query", f"callers({SYMBOL} in theia0/)"]
+    callers: Command = [bench.ark, "query", f"callers({SYMBOL} in theia0/)"]
     file = tenfold / "theia0" / FILE
     for job, edit in ("Body edit", BODY_EDIT), ("Exported signature edit", SIGNATURE_EDIT):
         print_row(f"{job}, then a one-shot query", duration(bench.median(tenfold, callers, 5, editor(file, *edit)).ms))
@@ -38,8 +38,8 @@ def run(bench: Bench) -> None:
 
 
 def cold_index(bench: Bench, root: Path, subject: str) -> None:
-    query = [bench.ark, "query", "--root", root, f"callers({subject})"]
-    parse = [bench.parse_alone, root]
+    query: Command = [bench.ark, "query", "--root", root, f"callers({subject})"]
+    parse: Command = [bench.parse_alone, root]
     lines = int(bench.output(root, *parse))
     rounds = [
         (
