@@ -284,6 +284,11 @@ impl<'t> Syntax<'t> {
         self.tokens().filter(move |child| child.field_name() == name)
     }
 
+    /// The nodes in another field of the parent. A node that fills no field has none, so a long list is never searched.
+    pub fn siblings(self, field: &'t str) -> impl Iterator<Item = Syntax<'t>> {
+        (!self.field_name().is_empty()).then(|| self.parent().fields(field)).into_iter().flatten()
+    }
+
     /// The first child of a kind, which may be a keyword.
     pub fn child(self, kind: &str) -> Option<Syntax<'t>> {
         self.tokens().find(|child| child.kind() == kind)

@@ -126,7 +126,7 @@ impl<'t> Walker<'_, 't> {
         let source = value.field("left").filter(|_| value.kind() == "assignment_expression").unwrap_or(value);
         // `var shapes = shapes || {}`
         let starts_empty = value.has("||") && value.field("right").is_some_and(|right| right.text() == "{}");
-        let name = value.parent().field("name").map(Syntax::text);
+        let name = value.siblings("name").next().map(Syntax::text);
         let is_own = |earlier: Option<Syntax<'t>>| {
             earlier.map(|earlier| earlier.field("property").unwrap_or(earlier).text()) == name
         };

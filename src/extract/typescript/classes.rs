@@ -10,8 +10,7 @@ use crate::extract::tree::Syntax;
 
 impl<'t> Walker<'_, 't> {
     pub(super) fn class(&mut self, node: Node, syntax: Syntax<'t>) {
-        let before_export =
-            syntax.parent().fields("decorator").filter(|_| syntax.parent().kind() == "export_statement");
+        let before_export = syntax.siblings("decorator").filter(|_| syntax.parent().kind() == "export_statement");
         self.decorators(before_export.chain(syntax.fields("decorator")), Some(node));
         let name = syntax.field("name").map(Syntax::text);
         let is_expression = syntax.kind() == "class";

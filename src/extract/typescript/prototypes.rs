@@ -55,7 +55,7 @@ impl<'t> Walker<'_, 't> {
         if !self.is_javascript || !matches!(function.kind(), "function_declaration" | "function_expression") {
             return false;
         }
-        let is_method = function.parent().field("left").is_some_and(|left| left.text().contains(".prototype."));
+        let is_method = function.siblings("left").any(|left| left.text().contains(".prototype."));
         let is_capitalised = names_of(function).next().is_some_and(|name| name.starts_with(char::is_uppercase));
         names_of(function).any(|name| self.with_prototypes.contains(name))
             || self.docs.of(function).is_some_and(|doc| doc.has("constructor") || doc.has("class"))
