@@ -136,7 +136,8 @@ impl Engine<'_> {
     pub fn correct_estimates(&mut self, plans: &[Rc<Plan>]) -> bool {
         let mut has_corrected = false;
         for step in plans.iter().flat_map(|plan| &plan.steps) {
-            if let Action::Read(Read { tally, .. }) = &step.action
+            if let Action::Read(read) = &step.action
+                && let Read { tally, .. } = &**read
                 && tally.rows.get() > ROWS_BEFORE_CORRECTING
                 && let rows = tally.rows.get() as f64 / tally.calls.get() as f64
                 && rows > 4.0 * tally.expected.max(1.0)

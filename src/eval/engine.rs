@@ -19,7 +19,7 @@ use super::cost::Estimate;
 use super::graph::{FROM, TO};
 use super::join::{Frame, Sink};
 use super::plan::{Plan, Read, Reader};
-use super::rows::{Change, Mask, Row, RowSet, columns, has, merge};
+use super::rows::{Change, Key, Mask, Row, RowSet, columns, has, merge};
 use super::table::{Demand, END, Index, IndexId, Table};
 use super::texts::Texts;
 use super::{Options, RelationId, Source, Value};
@@ -211,7 +211,7 @@ impl<'a> Engine<'a> {
         }
         let demanded = self.indexes[demand].mask;
         let kept = columns(self.indexes[lookup].mask).zip(key).filter(|&(column, _)| has(demanded, column));
-        Ok((at, self.locate(demand, &kept.map(|(_, &value)| value).collect::<Row>())?))
+        Ok((at, self.locate(demand, &kept.map(|(_, &value)| value).collect::<Key>())?))
     }
 
     pub fn is_demanded(&mut self, demand: Demand) -> bool {
@@ -253,7 +253,7 @@ impl<'a> Engine<'a> {
         {
             return self.complete_whole(relation);
         }
-        let key = Row::from_slice(self.key(demand));
+        let key = Key::from_slice(self.key(demand));
         match self.catalog.relations[relation].definition.clone() {
             Definition::Stored(id) => {
                 let arity = self.catalog.relations[relation].arity;
@@ -294,7 +294,7 @@ impl<'a> Engine<'a> {
     }
 
     fn derive(&mut self, demand: Demand, caller: Demand, tier: Tier) -> Flow {
-        let (plans, key) = (self.plans(demand.index())?, Row::from_slice(self.key(demand)));
+        let (plans, key) = (self.plans(demand.index())?, Key::from_slice(self.key(demand)));
         finished(self.run_all(&plans, &key, tier, Sink::Answer(caller)))
     }
 

@@ -10,7 +10,7 @@ use super::budget::{Flow, Halt, finished};
 use super::clause::Condition;
 use super::engine::Engine;
 use super::plan::{Action, Plan, Read, Reader, Target};
-use super::rows::{Change, Row, merge};
+use super::rows::{Change, Key, Row, merge};
 use super::table::Demand;
 
 /// One run of a plan.
@@ -91,7 +91,7 @@ impl Engine<'_> {
     }
 
     fn loop_over(&mut self, frame: &mut Frame, step: usize, read: &Read, tier: Tier) -> Flow {
-        let key: Row = read.key.iter().map(|&slot| frame.slots[slot]).collect();
+        let key: Key = read.key.iter().map(|&slot| frame.slots[slot]).collect();
         if read.is_recursive {
             return self.call_recursively(frame, step, read, &key, tier);
         }
@@ -104,7 +104,7 @@ impl Engine<'_> {
 
     /// The tier at which a call that binds nothing holds.
     fn test(&mut self, frame: &Frame, read: &Read) -> Result<Option<Tier>, Halt> {
-        let key: Row = read.key.iter().map(|&slot| frame.slots[slot]).collect();
+        let key: Key = read.key.iter().map(|&slot| frame.slots[slot]).collect();
         let enough = if read.absence.is_some() { Tier::Inferred } else { Tier::Exact };
         Ok(match (self.best_tier(read.reader, &key, enough)?, read.absence) {
             (best, None) => best,

@@ -42,7 +42,7 @@ pub struct Step {
 }
 
 pub enum Action {
-    Read(Read),
+    Read(Box<Read>),
     Copy { from: Slot, to: Slot },
     Compare { left: Slot, operator: Comparison, right: Slot },
     Compute(Option<Target>),
@@ -137,7 +137,7 @@ impl Engine<'_> {
                     let mut read = self.plan_read(call, relation, &bindings, &mentions, repeats)?;
                     read.is_tail =
                         mask != 0 && steps.len() + 1 == order.sequence.len() && passes_on(&read, call, &results);
-                    Action::Read(read)
+                    Action::Read(Box::new(read))
                 }
                 Condition::Compare { left, right, .. } if bindings.is_free(left) => {
                     Action::Copy { from: right, to: left }

@@ -11,6 +11,9 @@ use super::Value;
 
 pub type Row = SmallVec<[Value; 8]>;
 
+/// A row that is seldom long, and so is cheaper to move.
+pub type Key = SmallVec<[Value; 3]>;
+
 /// Bit `i` stands for column `i`.
 pub type Mask = u32;
 

@@ -9,7 +9,7 @@ use super::budget::{Flow, Halt};
 use super::catalog::Number;
 use super::engine::Engine;
 use super::plan::Plan;
-use super::rows::{Change, Mask, Row, RowSet, columns};
+use super::rows::{Change, Key, Mask, Row, RowSet, columns};
 
 /// A position in [`Engine::indexes`].
 pub type IndexId = usize;
@@ -112,7 +112,7 @@ impl Engine<'_> {
     pub fn key_of(&mut self, index: IndexId, row: usize) -> Result<Demand, Halt> {
         let Index { relation, mask, .. } = self.indexes[index];
         let row = self.tables[relation].rows.row(row);
-        let key: Row = columns(mask).map(|column| row[column]).collect();
+        let key: Key = columns(mask).map(|column| row[column]).collect();
         self.locate(index, &key)
     }
 

@@ -107,6 +107,12 @@ impl<'t> Builder<'t> {
         self.sides[side as usize]
     }
 
+    /// Makes later sites lie in the node, if that is a symbol. Gives what they lay in before.
+    pub fn enter(&mut self, node: Node) -> Scope {
+        let inner = if self.is_symbol(node) { node.into() } else { self.within };
+        std::mem::replace(&mut self.within, inner)
+    }
+
     pub fn node(&mut self) -> Node {
         self.node_count += 1;
         Node(BODY_NODE | (self.node_count - 1))

@@ -9,6 +9,7 @@ mod parser;
 mod partition;
 mod php;
 mod python;
+mod scopes;
 mod symbols;
 mod tree;
 mod typescript;

@@ -33,9 +33,11 @@ pub struct Tables<'a> {
     texts: &'a Stacked<'static>,
     database: Mutex<Database<'a>>,
     rows: Vec<OnceLock<Vec<u32>>>,
-    /// By relation and bound columns.
-    indexes: Mutex<FxHashMap<(usize, Vec<usize>), Arc<RowIndex<'static>>>>,
+    indexes: Mutex<FxHashMap<Access, Arc<RowIndex<'static>>>>,
 }
+
+/// A relation, and the columns that are bound.
+type Access = (usize, Vec<usize>);
 
 /// What a value is, if the rules made it.
 pub enum Compound {
@@ -113,7 +115,7 @@ impl Tables<'_> {
 
     fn index(&self, relation: usize, columns: Vec<usize>) -> Arc<RowIndex<'static>> {
         let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        let build = |(_, columns): &(usize, Vec<usize>)| {
+        let build = |(_, columns): &Access| {
             Arc::new(RowIndex::over(self.cells(relation), RELATIONS[relation].width(), columns))
         };
         Arc::clone(indexes.entry((relation, columns)).or_insert_with_key(build))

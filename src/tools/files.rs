@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use regex::Regex;
@@ -155,9 +155,11 @@ pub(super) fn search_in_files(call: &Call) -> Result<Reply, Failure> {
     let rows = select(call, "files", &call.path(call.arguments.word("path"))?)?;
     let (workspace, cancelled, masks) = (&call.now.workspace, &call.cancelled, !call.settings.reveal_secrets);
     let raw = Options { reveal_secrets: true, delete_comments: false, ..options(call, Format::Txt) };
+    let unread = AtomicUsize::new(0);
     let search = |row: &Row| -> Option<Vec<Item>> {
         let path = Some(file(&row.cells[0])).filter(|_| !cancelled.load(Ordering::Relaxed))?;
-        let body = dump::read_file(workspace, path, &raw).ok().filter(|body| pattern.is_match(&body.text))?;
+        let body = dump::read_file(workspace, path, &raw).inspect_err(|_| _ = unread.fetch_add(1, Ordering::Relaxed));
+        let body = body.ok().filter(|body| pattern.is_match(&body.text))?;
         // What is searched is masked, or a pattern could spell a secret out.
         let text = if masks { mask_secrets(path, &body.text).text } else { body.text.as_str().into() };
         let found = text.lines().zip(1..).filter_map(|(text, line)| {
@@ -170,6 +172,9 @@ pub(super) fn search_in_files(call: &Call) -> Result<Reply, Failure> {
     for found in files.iter_mut().filter(|found| found.len() > MOST_MATCHES) {
         found.pop();
         call.note(format!("only the first {MOST_MATCHES} matching lines of {} are counted", found[0].file));
+    }
+    if let unread @ 1.. = unread.into_inner() {
+        call.note(format!("not searched, being binary, too large or unreadable: {unread} of the files"));
     }
     let title = format!("Matching lines, in {} of {} files", files.len(), rows.len());
     Ok(Reply::of([call.list(title, &files.concat(), Item::clone)]))

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Walker;
 use crate::extract::builder::Value;
+use crate::extract::scopes::Scopes;
 use crate::extract::tree::Syntax;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,25 +37,15 @@ impl Binding {
     }
 }
 
-struct Entry<'t> {
-    name: &'t str,
-    binding: Binding,
-    /// The entry that had this name before.
-    hidden: Option<usize>,
-}
-
 #[derive(Default)]
 pub struct Names<'t> {
-    entries: Vec<Entry<'t>>,
-    innermost: FxHashMap<&'t str, usize>,
-    /// The first entry of the current scope.
-    scope: usize,
+    scopes: Scopes<'t, Binding>,
     free: FxHashMap<&'t str, Node>,
 }
 
 impl<'t> Names<'t> {
     pub fn get(&self, name: &str) -> Option<Binding> {
-        self.innermost.get(name).map(|&index| self.entries[index].binding)
+        self.scopes.named(name).next().map(|entry| entry.meaning)
     }
 
     pub fn nature(&self, name: &str) -> Nature {
@@ -62,13 +53,12 @@ impl<'t> Names<'t> {
     }
 
     pub fn is_in_this_scope(&self, name: &str) -> bool {
-        self.innermost.get(name).is_some_and(|&index| index >= self.scope)
+        self.scopes.in_this_scope(name).next().is_some()
     }
 
     pub fn bind(&mut self, name: &'t str, node: Node, nature: Nature) {
         if name != "_" {
-            let hidden = self.innermost.insert(name, self.entries.len());
-            self.entries.push(Entry { name, binding: Binding { node, nature }, hidden });
+            self.scopes.bind(name, Binding { node, nature });
         }
     }
 }
@@ -112,16 +102,9 @@ const PREDECLARED: [&str; 21] = [
 impl<'t> Walker<'_, 't> {
     /// Reads code in a scope of its own.
     pub(super) fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, start) = (self.names.scope, self.names.entries.len());
-        self.names.scope = start;
+        let outer = self.names.scopes.open();
         let result = read(self);
-        for entry in self.names.entries.drain(start..).rev() {
-            match entry.hidden {
-                Some(index) => self.names.innermost.insert(entry.name, index),
-                None => self.names.innermost.remove(entry.name),
-            };
-        }
-        self.names.scope = outer;
+        self.names.scopes.close(outer);
         result
     }
 

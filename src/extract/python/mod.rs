@@ -98,10 +98,7 @@ impl<'t> Walker<'_, 't> {
 
     /// Reads code whose sites lie in the node, if that is a symbol.
     fn inside<T>(&mut self, node: Node, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.out.within;
-        if self.out.is_symbol(node) {
-            self.out.within = node.into();
-        }
+        let outer = self.out.enter(node);
         let result = read(self);
         self.out.within = outer;
         result

@@ -36,6 +36,7 @@ const GLOBALS: &str = "<javascript globals>";
 
 pub fn extract(out: &mut Builder<'_>) {
     let (tree, root) = (out.tree, out.tree.root());
+    out.facts.ecmascript_file(out.file);
     let is_javascript = Language::of(out.path).is_some_and(|language| language.name == "javascript");
     let mut drafted = is_javascript.then(|| Drafted::new(&jsdoc::parse(tree), tree));
     let comments = drafted.as_mut().map(|drafted| drafted.tree(tree));
@@ -135,10 +136,7 @@ impl<'t> Walker<'_, 't> {
 
     /// Reads code whose sites lie in the node, if that is a symbol.
     fn inside<T>(&mut self, node: Node, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.out.within;
-        if self.out.is_symbol(node) {
-            self.out.within = node.into();
-        }
+        let outer = self.out.enter(node);
         let result = read(self);
         self.out.within = outer;
         result

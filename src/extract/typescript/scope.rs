@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{GLOBALS, Walker};
 use crate::extract::builder::MAX_MEANINGS;
+use crate::extract::scopes::Scopes;
 use crate::extract::tree::Syntax;
 
 /// One name can mean a value, a type and a namespace at once.
@@ -51,46 +52,28 @@ impl Binding {
     }
 }
 
-struct Entry<'t> {
-    name: &'t str,
-    binding: Binding,
-    spaces: u8,
-    /// The entry that had this name before.
-    hidden: Option<usize>,
-    /// The first entry of its scope.
-    scope: usize,
-}
-
 #[derive(Default)]
 pub struct Names<'t> {
-    entries: Vec<Entry<'t>>,
-    innermost: FxHashMap<&'t str, usize>,
-    scope: usize,
+    /// Each binding with its spaces.
+    scopes: Scopes<'t, (Binding, u8)>,
     /// Declarations are bound when their scope opens. This finds each again by where its name starts.
     pub by_start: FxHashMap<usize, Binding>,
     merged: FxHashMap<SmallVec<[Node; 2]>, Node>,
 }
 
 impl<'t> Names<'t> {
-    fn entries_named(&self, name: &str) -> impl Iterator<Item = &Entry<'t>> {
-        let first = self.innermost.get(name).map(|&index| &self.entries[index]);
-        std::iter::successors(first, |entry| entry.hidden.map(|index| &self.entries[index]))
-    }
-
     /// What the current scope itself binds to the name, with the spaces of each.
     pub fn in_this_scope(&self, name: &str) -> impl Iterator<Item = (Binding, u8)> {
-        self.entries_named(name)
-            .take_while(|entry| entry.scope == self.scope)
-            .map(|entry| (entry.binding, entry.spaces))
+        self.scopes.in_this_scope(name).copied()
     }
 
     pub fn binds(&self, name: &str, space: Space) -> bool {
-        self.entries_named(name).any(|entry| entry.spaces & space as u8 != 0)
+        self.scopes.named(name).any(|entry| entry.meaning.1 & space as u8 != 0)
     }
 
     pub fn settle(&mut self, name: &str, nature: Nature) {
-        if let Some(&index) = self.innermost.get(name) {
-            self.entries[index].binding.nature = nature;
+        if let Some((binding, _)) = self.scopes.latest_mut(name) {
+            binding.nature = nature;
         }
     }
 }
@@ -98,16 +81,9 @@ impl<'t> Names<'t> {
 impl<'t> Walker<'_, 't> {
     /// Reads code in a scope of its own.
     pub(super) fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, start) = (self.names.scope, self.names.entries.len());
-        self.names.scope = start;
+        let outer = self.names.scopes.open();
         let result = read(self);
-        for entry in self.names.entries.drain(start..).rev() {
-            match entry.hidden {
-                Some(index) => self.names.innermost.insert(entry.name, index),
-                None => self.names.innermost.remove(entry.name),
-            };
-        }
-        self.names.scope = outer;
+        self.names.scopes.close(outer);
         result
     }
 
@@ -125,8 +101,7 @@ impl<'t> Walker<'_, 't> {
                 }
             }
         }
-        let hidden = self.names.innermost.insert(name, self.names.entries.len());
-        self.names.entries.push(Entry { name, binding, spaces, hidden, scope: self.names.scope });
+        self.names.scopes.bind(name, (binding, spaces));
     }
 
     /// Binds a new declaration by the syntax of its name.
@@ -147,11 +122,11 @@ impl<'t> Walker<'_, 't> {
 
     /// Every declaration that a name means here. They all lie in one scope.
     pub(super) fn bindings(&self, name: &str, space: Space) -> SmallVec<[Binding; 2]> {
-        let mut entries = self.names.entries_named(name).filter(|entry| entry.spaces & space as u8 != 0).peekable();
+        let mut entries = self.names.scopes.named(name).filter(|entry| entry.meaning.1 & space as u8 != 0).peekable();
         let scope = entries.peek().map(|entry| entry.scope);
         let mut found: SmallVec<[Binding; 2]> = entries
             .take_while(|entry| Some(entry.scope) == scope)
-            .map(|entry| entry.binding)
+            .map(|entry| entry.meaning.0)
             .take(MAX_MEANINGS + 1)
             .collect();
         // An import that shares a declaration's name can only fill the spaces that the declaration leaves.
