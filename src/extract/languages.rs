@@ -79,7 +79,7 @@ pub static LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "php",
-        extensions: &["php", "phtml"],
+        extensions: modules::php::EXTENSIONS,
         family: &PHP,
         grammar: LazyLock::new(|| Grammar::new(tree_sitter_php::LANGUAGE_PHP)),
     },
@@ -100,8 +100,7 @@ pub static LANGUAGES: [Language; 6] = [
 impl Language {
     /// The language of a file, by its extension in any case.
     pub fn of(path: &str) -> Option<&'static Language> {
-        let (_, extension) = path.rsplit_once('.')?;
-        LANGUAGES.iter().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+        LANGUAGES.iter().find(|language| modules::has_extension(path, language.extensions))
     }
 
     pub fn named(name: &str) -> Option<&'static Language> {

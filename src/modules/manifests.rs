@@ -103,6 +103,11 @@ impl Manifests {
     }
 }
 
+/// In any case.
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, found)| extensions.iter().any(|known| known.eq_ignore_ascii_case(found)))
+}
+
 /// The folder that holds a path.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

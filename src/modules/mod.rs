@@ -8,7 +8,7 @@ pub mod php;
 pub mod python;
 pub mod typescript;
 
-pub use manifests::{Manifests, ancestors, join, parent};
+pub use manifests::{Manifests, ancestors, has_extension, join, parent};
 
 /// What a specifier names.
 #[derive(Debug, Clone, PartialEq, Eq)]

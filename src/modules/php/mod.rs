@@ -8,8 +8,9 @@ use ark_rules::id;
 use composer::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Manifests, ModuleResolver, Resolution, ancestors, join, parent};
-use crate::extract::Language;
+use super::{Manifests, ModuleResolver, Resolution, ancestors, has_extension, join, parent};
+
+pub const EXTENSIONS: &[&str] = &["php", "phtml"];
 
 pub fn resolver(manifests: &Manifests) -> Box<dyn ModuleResolver + '_> {
     let projects =
@@ -30,7 +31,7 @@ impl ModuleResolver for Resolver<'_> {
     }
 
     fn layout(&self, emit: &mut dyn FnMut(usize, &[&str])) {
-        let is_php = |file: &&str| Language::of(file).is_some_and(|language| language.name == "php");
+        let is_php = |file: &&str| has_extension(file, EXTENSIONS);
         for file in self.manifests.files().filter(is_php) {
             emit(id::PHP_PROJECT, &[file, self.around(file).next().map_or("", |project| &project.folder)]);
             for class in self.around(file).flat_map(|project| project.autoloaded(file)) {
