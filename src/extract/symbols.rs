@@ -27,6 +27,24 @@ pub struct Declaration<'a> {
     pub doc: Option<Range<usize>>,
 }
 
+impl<'t> Declaration<'t> {
+    /// One that has no body, so that all of it is its signature.
+    pub fn without_body(name: &'t str, name_start: usize, kind: &'static str, range: Range<usize>) -> Self {
+        let (signature, modifiers) = (range.clone(), Vec::new());
+        Declaration {
+            name,
+            name_start,
+            kind,
+            signature,
+            range,
+            owner: None,
+            qualified_name: None,
+            modifiers,
+            doc: None,
+        }
+    }
+}
+
 /// A symbol as one file alone describes it.
 #[derive(Debug, Clone)]
 pub struct Symbol {

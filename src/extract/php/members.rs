@@ -265,17 +265,8 @@ impl<'t> Walker<'_, 't> {
             self.class.as_mut()?.properties.insert(name);
         }
         let (node, range) = (self.out.node(), tag.start..body.at + body.line().len());
-        let declaration = Declaration {
-            name,
-            name_start: body.at - name.len(),
-            kind: if is_method { "method" } else { "property" },
-            signature: range.clone(),
-            range,
-            owner: None,
-            qualified_name: None,
-            modifiers: Vec::new(),
-            doc: None,
-        };
+        let kind = if is_method { "method" } else { "property" };
+        let declaration = Declaration::without_body(name, body.at - name.len(), kind, range);
         self.member_symbol(node, declaration, is_static.then_some("static").into_iter().chain(["public"]).collect());
         self.within(node, |walker| {
             if is_method {

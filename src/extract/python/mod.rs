@@ -125,17 +125,7 @@ impl<'t> Walker<'_, 't> {
 
 /// The declaration of a name by a statement that has no body.
 fn declaration<'t>(name: Syntax<'t>, kind: &'static str, range: Range<usize>) -> Declaration<'t> {
-    Declaration {
-        name: name.text(),
-        name_start: name.start(),
-        kind,
-        signature: range.clone(),
-        range,
-        owner: None,
-        qualified_name: None,
-        modifiers: Vec::new(),
-        doc: None,
-    }
+    Declaration::without_body(name.text(), name.start(), kind, range)
 }
 
 /// The declaration that a `def` or a `class` makes.
